@@ -1,0 +1,32 @@
+// Bundles the command, the library, the engine's worker and the code that runs elsewhere. `--no-types` skips the declarations.
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+
+const node = { platform: 'node', target: 'node20' };
+const bundles = [
+  // Chunks stay separate, so that a command loads only what it imports.
+  {
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    format: 'esm',
+    splitting: true,
+    packages: 'external',
+  },
+  // One CommonJS file is the quickest for a new thread to load.
+  { ...node, entryPoints: ['src/engine/worker/main.ts'], outfile: 'dist/worker.cjs', format: 'cjs' },
+  { entryPoints: ['src/engine/guest/main.ts'], outfile: 'dist/guest.js', format: 'iife', target: 'es2022', minifyWhitespace: true },
+  { entryPoints: ['src/report/page/main.ts'], outfile: 'dist/report-page.js', format: 'iife', target: 'es2022', minify: true },
+];
+const present = bundles.filter(({ entryPoints }) => Object.values(entryPoints).every((entry) => existsSync(entry)));
+await Promise.all(present.map((options) => build({ bundle: true, logLevel: 'warning', ...options })));
+
+if (!process.argv.includes('--no-types')) {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
+}
