@@ -1,0 +1,10 @@
+export type Operation = 'insert' | 'update' | 'delete';
+
+/** One write, as the Table API would take it. Values are raw strings. */
+export interface Action {
+  op: Operation;
+  table: string;
+  /** Required for an update or a delete. An insert may bring its own, which is how a later step names the record. */
+  sys_id?: string;
+  values?: Record<string, string>;
+}

@@ -1,0 +1,18 @@
+/** The map's value for a key, made and kept on first use. */
+export function obtain<K, V>(map: { get(key: K): V | undefined; set(key: K, value: V): unknown }, key: K, make: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) obtain(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+/** Orders by code unit, so that results do not depend on the machine's locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

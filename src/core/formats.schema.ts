@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { Action } from './action.js';
+import type { Difference, Prediction } from './prediction.js';
+
+const operation = z.enum(['insert', 'update', 'delete']);
+export const outcomeSchema = z.enum(['committed', 'aborted']);
+export const rowSchema = z.record(z.string(), z.string());
+export const tablesSchema = z.record(z.string(), z.array(rowSchema));
+
+export const actionSchema = z.strictObject({
+  op: operation,
+  table: z.string().min(1),
+  sys_id: z.string().min(1).optional(),
+  values: rowSchema.optional(),
+}) satisfies z.ZodType<Action>;
+
+export const differenceSchema = z.looseObject({
+  op: operation,
+  table: z.string(),
+  sys_id: z.string(),
+  field: z.string(),
+  old: z.string(),
+  new: z.string(),
+  generated: z.boolean(),
+}) satisfies z.ZodType<Difference>;
+
+export const causeSchema = z.looseObject({ kind: z.string(), name: z.string(), sys_id: z.string().optional(), line: z.int().optional() });
+
+export const changeSchema = differenceSchema.extend({
+  basis: z.enum(['action', 'dictionary', 'executed', 'history', 'model']),
+  certain: z.boolean(),
+  cause: z.array(causeSchema),
+  confidence: z.number().min(0).max(1).optional(),
+  evidence: z.array(z.string()).optional(),
+});
+
+export const noticeSchema = z.looseObject({ kind: z.string(), message: z.string(), rule: z.string().optional(), table: z.string().optional() });
+export const usageSchema = z.looseObject({ requests: z.number(), input_tokens: z.number(), output_tokens: z.number(), ms: z.number() });
+
+export const predictionSchema = z.looseObject({
+  format: z.literal(1),
+  outcome: outcomeSchema,
+  outcome_certain: z.boolean(),
+  complete: z.boolean(),
+  changes: z.array(changeSchema),
+  gaps: z.array(noticeSchema),
+  assumptions: z.array(noticeSchema),
+  effects: z.array(noticeSchema),
+  messages: z.array(noticeSchema),
+  warnings: z.array(noticeSchema).optional(),
+  usage: usageSchema,
+  detail: z.record(z.string(), z.unknown()).optional().describe('Unstable'),
+}) satisfies z.ZodType<Prediction>;
+
+export const jsonSchemas = {
+  action: z.union([actionSchema, z.array(actionSchema).min(1)]),
+  prediction: z.union([predictionSchema, z.array(predictionSchema)]),
+  snapshot: z.looseObject({ format: z.literal(1), tables: tablesSchema }),
+};

@@ -1,0 +1,51 @@
+import type { Action } from './action.js';
+import type { Prediction } from './prediction.js';
+import type { Reader } from './reader.js';
+import type { ToolCall, ToolStep, Training } from './transition.js';
+
+/**
+ * What a predictor's reader shows. Each includes the one before it.
+ * - `record`: the action's own record.
+ * - `records`: data rows, but no configuration and no audit log.
+ * - `schema`: also tables, dictionary and choices.
+ * - `instance`: whatever the account can read.
+ * - `everything`: also what is hidden from the account.
+ */
+export type Sight = 'record' | 'records' | 'schema' | 'instance' | 'everything';
+
+interface Attempt {
+  /** Counts from 1. */
+  step: number;
+  /** Counts from 1. */
+  trial: number;
+  /** The benchmark case's name, in an evaluation. */
+  case?: string;
+  signal?: AbortSignal;
+}
+
+export interface PredictionRequest extends Attempt {
+  /** Already checked: an update or a delete names a `sys_id`. */
+  action: Action;
+  reader: Reader;
+  /** `YYYY-MM-DD HH:MM:SS` in UTC. Without it the clock is the machine's, and times read from it are `generated`. */
+  now?: string;
+  user: string;
+  /** Asks for the engine's trace in `detail.trace`. */
+  explain?: boolean;
+}
+
+export interface ToolRequest extends Attempt {
+  call: ToolCall;
+  /** The same file's earlier steps. */
+  earlier: readonly ToolStep[];
+}
+
+export interface Predictor {
+  name: string;
+  sees: Sight;
+  /** Returns a trained predictor and leaves this one as it was, since every world and fold is trained apart. */
+  fit?(training: Training): Promise<Predictor>;
+  predict(request: PredictionRequest): Promise<Prediction>;
+  /** Predicts audit rows for a recorded tool call. A predictor without it is skipped on such data. */
+  predictTool?(request: ToolRequest): Promise<Prediction>;
+}

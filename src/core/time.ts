@@ -1,0 +1,22 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** The stored form, `YYYY-MM-DD HH:MM:SS` in UTC. A duration is such a time counted from 1970. */
+export const formatTime = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace('T', ' ');
+
+/** Reads a stored date or date-time; undefined for anything else, 30 February included. */
+export function parseTime(text: string): number | undefined {
+  const match = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d:\d\d))?$/.exec(text);
+  if (!match) return undefined;
+  const ms = Date.parse(`${match[1]}T${match[2] ?? '00:00:00'}Z`);
+  return !Number.isNaN(ms) && formatTime(ms).startsWith(text) ? ms : undefined;
+}
+
+/** A day that the new month lacks becomes its last day. */
+export function addMonths(ms: number, months: number): number {
+  const date = new Date(ms);
+  const lastDay = new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months + 1, 0)).getUTCDate();
+  return date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay));
+}
