@@ -1,0 +1,145 @@
+import { isTrue } from '../core/query/compare.js';
+import { isIn, isNotIn, type Filter, type Operator, type Path, type Sort, type Term } from '../core/query/filter.js';
+import { formatTerm } from '../core/query/format.js';
+import { UNIT_MS } from '../core/query/match.js';
+import { aggregate, type Reading } from '../core/reading.js';
+import { addMonths, formatTime } from '../core/time.js';
+import type { Schema } from './schema.js';
+import { fieldOf, isReference, valueTypeOf, type Field, type Table } from './table.js';
+
+export interface BoundFilter {
+  filter: Filter;
+  /** Terms on columns that do not exist. The platform drops them, which widens the query. */
+  dropped: Term[];
+  /** Terms that cannot be evaluated here, as text. They are left out, so the filter matches too much. */
+  unsupported: string[];
+}
+
+const TEXT_OPERATORS = new Set<Operator>(['STARTSWITH', 'ENDSWITH', 'LIKE', 'NOT LIKE']);
+const RELATIVE: Partial<Record<Operator, Operator>> = { RELATIVEGT: '>', RELATIVEGE: '>=', RELATIVELT: '<', RELATIVELE: '<=', RELATIVEEE: '=' };
+const MONTHS_IN: Readonly<Record<string, number>> = { month: 1, quarter: 3, year: 12 };
+
+/** Follows a column name, dot-walked or not, through the dictionary. Undefined when there is no such column. */
+export function* bindPath(schema: Schema, table: Table, name: string): Reading<{ path: Path; field: Field; owner: Table } | undefined> {
+  // `ref_incident.caller_id` reaches a child table's column.
+  const [, child, rest] = /^ref_(\w+)\.(.+)$/.exec(name) ?? [];
+  if (child && rest && !table.fields.has(`ref_${child}`)) return yield* bindPath(schema, yield* schema.table(child), rest);
+
+  const names = name.split('.');
+  const through: string[] = [];
+  let owner = table;
+  let field = fieldOf(owner, names[0]!);
+  for (const [at, next] of names.slice(1).entries()) {
+    if (!field || !isReference(field)) return undefined;
+    if (next === 'sys_id' && at === names.length - 2) {
+      names.pop();
+      break;
+    }
+    through.push(field.reference);
+    owner = yield* schema.table(field.reference);
+    field = fieldOf(owner, next);
+  }
+  return field && { field, owner, path: { field: names.join('.'), type: valueTypeOf(field), ...(through.length > 0 && { through }) } };
+}
+
+export function* bindOrder(schema: Schema, table: Table, order: readonly Sort[]): Reading<Sort[]> {
+  const bound: Sort[] = [];
+  for (const sort of order) {
+    const found = yield* bindPath(schema, table, sort.field);
+    if (found) bound.push({ ...sort, ...found.path });
+  }
+  return bound;
+}
+
+/** `ON` takes a label, a start and an end, or a bare date. */
+function periodTerms(term: Term): Term[] {
+  const [label = '', start = `${label.slice(0, 10)} 00:00:00`, end = `${label.slice(0, 10)} 23:59:59`] = term.value.split('@');
+  if (term.operator === 'ON') return [{ ...term, operator: 'BETWEEN', value: '', values: [start, end] }];
+  return [{ ...term, operator: '<', value: start }, { ...term, operator: '>', value: end }];
+}
+
+/** `RELATIVEGT@hour@ago@3` */
+function relativeTerm(term: Term, operator: Operator, now: number): Term | undefined {
+  const [, unit = '', direction, amount] = term.value.split('@');
+  const count = Number(amount) * (direction === 'ahead' ? 1 : -1);
+  const months = MONTHS_IN[unit];
+  const moment = new Date(months ? addMonths(now, count * months) : now + count * (UNIT_MS[unit] ?? NaN)).getTime();
+  return Number.isNaN(moment) ? undefined : { ...term, operator, value: formatTime(moment) };
+}
+
+function countTest(text: string): (count: number) => boolean {
+  const [, sign, digits] = /^(\D*)(\d+)$/.exec(text) ?? [];
+  const bound = Number(digits);
+  return (count) => ({ '>': count > bound, '>=': count >= bound, '<': count < bound, '<=': count <= bound, '!=': count !== bound })[sign ?? ''] ?? count === bound;
+}
+
+class Binder {
+  readonly dropped: Term[] = [];
+  readonly unsupported: string[] = [];
+
+  constructor(private readonly schema: Schema, private readonly now: () => number) {}
+
+  *filter(table: Table, filter: Filter): Reading<Filter> {
+    const branches: Term[][][] = [];
+    for (const branch of filter) {
+      const groups: Term[][] = [];
+      for (const group of branch) {
+        const terms: Term[] = [];
+        const unsupportedBefore = this.unsupported.length;
+        for (const term of group) terms.push(...(yield* this.term(table, term)));
+        if (terms.length > 0 && this.unsupported.length === unsupportedBefore) groups.push(terms);
+      }
+      branches.push(groups);
+    }
+    return branches;
+  }
+
+  private *term(table: Table, given: Term): Reading<Term[]> {
+    let found = yield* bindPath(this.schema, table, given.field);
+    if (found && isReference(found.field) && TEXT_OPERATORS.has(given.operator)) {
+      const { displayField } = yield* this.schema.table(found.field.reference);
+      found = yield* bindPath(this.schema, table, `${found.path.field}.${displayField}`);
+    }
+    const other = given.other && (yield* bindPath(this.schema, table, given.other.field));
+    if (!found || (given.other && !other)) {
+      this.dropped.push(given);
+      return [];
+    }
+    const term: Term = { ...given, ...found.path, ...(other && { other: other.path }) };
+    const terms = yield* this.rewrite(term);
+    if (!terms) this.unsupported.push(formatTerm(given));
+    return terms ?? [];
+  }
+
+  /** Replaces the operators that need the clock or other tables by ones that any reader can test. */
+  private *rewrite(term: Term): Reading<Term[] | undefined> {
+    const { operator, related } = term;
+    const relative = RELATIVE[operator];
+    if (relative) {
+      const comparison = relativeTerm(term, relative, this.now());
+      return comparison && [comparison];
+    }
+    if (operator === 'ON' || operator === 'NOTON') return periodTerms(term);
+    if (operator === 'INSTANCEOF') return [{ ...term, ...isIn(term.field, yield* this.schema.descendants(term.value)) }];
+    if (operator === 'DYNAMIC' || operator === 'IN_HIERARCHY') return undefined;
+    if (related) {
+      const filter = yield* this.filter(yield* this.schema.table(related.table), related.filter);
+      const { groups, hiddenRows } = yield* aggregate({ table: related.table, filter, groupBy: [related.field] });
+      if (hiddenRows) return undefined;
+      const passes = countTest(term.value);
+      const exceptions = groups.filter(({ key, count }) => key[0] && passes(count) !== passes(0)).map(({ key }) => key[0]!);
+      return [{ ...(passes(0) ? isNotIn : isIn)(term.field, exceptions), type: term.type, through: term.through }];
+    }
+    const compared = term.type === 'boolean' && !term.other && term.value !== '' && !term.values;
+    return [compared ? { ...term, value: String(isTrue(term.value)) } : term];
+  }
+}
+
+/**
+ * Makes a parsed filter fit for a reader: types and dot-walks come from the dictionary, and dates, classes and
+ * subqueries become plain comparisons. A `javascript:` value stays text; only the engine evaluates one, beforehand.
+ */
+export function* bindFilter(schema: Schema, table: Table, filter: Filter, now: () => number = Date.now): Reading<BoundFilter> {
+  const binder = new Binder(schema, now);
+  return { filter: yield* binder.filter(table, filter), dropped: binder.dropped, unsupported: binder.unsupported };
+}
