@@ -1,0 +1,61 @@
+import type { Action } from '../core/action.js';
+import type { Cause, Difference } from '../core/prediction.js';
+import type { Reader } from '../core/reader.js';
+import type { ToolStep, Transition, Truth } from '../core/transition.js';
+import type { TruePath } from '../engine/execution.js';
+
+export const SHIFTS = ['none', 'modified', 'added', 'removed', 'unseen'] as const;
+export const ACCESSES = ['full', 'restricted'] as const;
+
+export type Shift = (typeof SHIFTS)[number];
+export type Access = (typeof ACCESSES)[number];
+
+/** One action and its truth, from the state that the case's earlier steps truly left. */
+export interface Step extends Truth {
+  action: Action;
+  now: string;
+  user: string;
+  /** On the mock, each true change has the rule path that made it. */
+  changes: readonly (Difference & { cause?: readonly Cause[] })[];
+  /** Unknown for recorded truth. */
+  level?: 1 | 2 | 3;
+  path?: TruePath;
+}
+
+/** A single step, or a rollout. */
+export interface Case {
+  /** Unique within its benchmark. */
+  name: string;
+  shift?: Shift;
+  access?: Access;
+  /** The unshifted case that a shifted one is paired with. */
+  twin?: string;
+  steps: readonly Step[];
+}
+
+/** Cases that share a configuration's history, and so tend to fail together. */
+export interface World {
+  cases: readonly Case[];
+  /** The instance where a case starts, as the account sees it, or with `everything` as it is. */
+  reader(of: Case, sight: 'instance' | 'everything'): Reader;
+  /** Transitions from before any shift. */
+  training(): Promise<readonly Transition[]>;
+}
+
+/** A world that is not in memory yet, so that a run holds only a few at a time. */
+export interface WorldEntry {
+  name: string;
+  /** Each case's name and number of steps, for planning, sharding and progress. */
+  cases: readonly { name: string; steps: number }[];
+  load(): Promise<World>;
+}
+
+/** What `eval` runs on, whatever the files were. */
+export interface Benchmark {
+  name: string;
+  truth: 'mock' | 'recorded';
+  /** Changes when the data does, so that a run is never resumed on other data. */
+  fingerprint: string;
+  worlds: readonly WorldEntry[];
+  trajectories: readonly { name: string; steps: readonly ToolStep[] }[];
+}

@@ -1,0 +1,149 @@
+import type { Action, Operation } from '../core/action.js';
+import type { Cause, Change, Notice, Outcome } from '../core/prediction.js';
+import type { Row } from '../core/reader.js';
+
+/** One transaction to run. */
+export interface Job {
+  action: Action;
+  user: string;
+  /** Freezes the clock: `YYYY-MM-DD HH:MM:SS` in UTC. */
+  now?: string;
+  /** New sys_ids and random numbers follow from it. Use another for each step of a rollout. */
+  seed: string;
+  /** Orders tied rules, async rules and engines by a hash of this, as the mock does. Without it the order is a fixed guess. */
+  secret?: string;
+  /** One of an earlier execution's `orders`, to run that alternative. */
+  order?: readonly string[];
+  /** Tries the other legal orders that could matter. Default true. */
+  explore?: boolean;
+  /** Also returns `writes` and `path`. */
+  record?: boolean;
+  /** Also returns `trace`. */
+  explain?: boolean;
+  /** Also returns `coverage`. */
+  coverage?: boolean;
+}
+
+/** One row stored or removed, in the order that it happened. */
+export interface Write {
+  op: Operation;
+  table: string;
+  sys_id: string;
+  before?: Row;
+  after?: Row;
+  journal: readonly { field: string; text: string }[];
+  /** Made under `setWorkflow(false)`, or the platform's own bookkeeping (counters, journal rows): never audited. */
+  quiet: boolean;
+  reason?: string;
+}
+
+export interface RecordKey {
+  table: string;
+  sys_id: string;
+}
+
+/** What a transaction went through. */
+export interface TruePath {
+  /** The configuration rows that acted: rules whose conditions held, includes, script actions, policies, lookups, SLA definitions. */
+  configuration: (RecordKey & { name: string })[];
+  /** The rows, there before the action, whose values it read or wrote. */
+  rows: RecordKey[];
+  /** The longest chain of rules and engines behind one change. */
+  depth: number;
+}
+
+/** A legal order of the tied rules, and what it gives. */
+export interface Ordering {
+  /** Pass it as `Job.order`. */
+  order: readonly string[];
+  /** The same, by name. */
+  names: readonly string[];
+  outcome: Outcome;
+  changes: Change[];
+}
+
+export type TraceEntry =
+  /** A record starts through the sequence of a write. Entries that it causes follow with a greater depth. */
+  | { kind: 'write'; depth: number; op: Operation; table: string; sys_id: string }
+  | {
+      kind: 'rule';
+      depth: number;
+      cause: Cause;
+      table: string;
+      /** `before`, `after`, `async`, `query` or `event`. */
+      when: string;
+      order: number;
+      result: 'fired' | 'queued' | 'skipped' | 'recursive' | 'stopped' | 'threw';
+      /** For `skipped`: the very term that failed, and the values it saw. */
+      failed?: { part: 'filter' | 'condition' | 'role'; term: string; values: Record<string, string> };
+      /** For `stopped` and `threw`: what happened. */
+      reason?: string;
+    }
+  /** An assignment to a field. `overwritten` ones were replaced before or after being stored; `lost` ones were never stored. */
+  | {
+      kind: 'set';
+      depth: number;
+      table: string;
+      sys_id: string;
+      field: string;
+      old: string;
+      new: string;
+      cause: Cause[];
+      fate: 'stored' | 'overwritten' | 'lost';
+      /** Stored under `setWorkflow(false)`, or in a table or field that is not audited. */
+      unaudited: boolean;
+    };
+
+export interface ScriptCoverage {
+  cause: Cause;
+  statements: number;
+  executed: number;
+  /** What stopped it on some run, if anything did. */
+  stoppedBy?: Notice;
+}
+
+export interface Execution {
+  outcome: Outcome;
+  outcomeCertain: boolean;
+  /** The action's record. */
+  record: RecordKey;
+  /** What refused the action: a `rule`, a `data_policy` or a `restrict` reference. */
+  abort?: Cause & { message: string };
+  changes: Change[];
+  gaps: Notice[];
+  assumptions: Notice[];
+  effects: Notice[];
+  messages: Notice[];
+  warnings: Notice[];
+  /** 3 if another legal order changes the result; else 2 if a rule or an engine affected it; else 1. */
+  level: 1 | 2 | 3;
+  /** When legal orders disagree: one for each distinct result, this execution's first. Otherwise empty. */
+  orders: Ordering[];
+  /** The configuration rows that were read and could be run, as sys_ids. With `record`. */
+  discovered?: string[];
+  writes?: Write[];
+  path?: TruePath;
+  trace?: TraceEntry[];
+  coverage?: ScriptCoverage[];
+}
+
+/** A line of `cascade rules`. */
+export interface RuleSummary {
+  sys_id: string;
+  name: string;
+  table: string;
+  /** `before`, `after`, `async` or `display`. */
+  when: string;
+  order: number;
+  /** Of `insert`, `update`, `delete` and `query`. */
+  operations: string[];
+  supported: boolean;
+  /** What the rule, or an include that it reaches, names and we lack. */
+  missing: string[];
+}
+
+export interface RuleListing {
+  rules: RuleSummary[];
+  /** Rules that may be hidden, and files that did not load. */
+  gaps: Notice[];
+}
