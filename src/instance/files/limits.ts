@@ -1,0 +1,26 @@
+import { InputError } from '../../core/errors.js';
+
+const MIB = 2 ** 20;
+
+/** What a source may cost to open. docs/sources.md states each of these. */
+export const LIMITS = {
+  fileBytes: 256 * MIB,
+  /** All that is unpacked from one zip, zips inside it included. */
+  unpackedBytes: 256 * MIB,
+  /** In one folder or zip. */
+  files: 200_000,
+  folderDepth: 32,
+  zipDepth: 3,
+  elementDepth: 100,
+  /** Documents inside documents: an update set's payload that ships a row is two deep. */
+  payloadDepth: 4,
+} as const;
+
+export const inMebibytes = (bytes: number): string => `${Math.ceil(bytes / MIB)} MiB`;
+
+export const pastLimit = (place: string, fault: string, remedy: string): InputError => new InputError('PAST_LIMIT', `${place}: ${fault}. ${remedy}`);
+
+export function checkFileSize(bytes: number, place: string): void {
+  if (bytes <= LIMITS.fileBytes) return;
+  throw pastLimit(place, `the file is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}`, 'Split it, or export fewer records.');
+}
