@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../core/errors.js';
+import { didYouMean } from '../core/nearest.js';
+import type { Predictor, Sight } from '../core/predictor.js';
+
+export interface PredictorOptions {
+  /** The language model. Without it, nothing is sent to one. */
+  model?: unknown;
+}
+
+/** Whether a predictor cannot run without a model, can use one, or has no use for one. */
+export type ModelUse = 'required' | 'optional' | 'none';
+
+interface Entry {
+  model: ModelUse;
+  /** Each is imported when first asked for, so that a prediction loads only the one that makes it. */
+  create(options: PredictorOptions): Promise<Predictor>;
+}
+
+const BUILT_IN = new Map<string, Entry>([
+  ['echo', { model: 'none', create: async () => (await import('./echo.js')).echoPredictor }],
+  ['execute', { model: 'none', create: async () => (await import('./execute.js')).executePredictor }],
+  ['hybrid', { model: 'optional', create: async () => ({ ...(await import('./execute.js')).executePredictor, name: 'hybrid' }) }],
+]);
+
+const SIGHTS: readonly Sight[] = ['record', 'records', 'schema', 'instance', 'everything'];
+
+export const DEFAULT_PREDICTOR = 'hybrid';
+
+export const modelUse = (name: string): ModelUse => BUILT_IN.get(name)?.model ?? 'none';
+
+const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?[jt]s$/.test(name);
+
+function faultOf(predictor: Partial<Predictor> | undefined): string | undefined {
+  if (typeof predictor?.predict !== 'function') return 'its default export must be an object with a predict function';
+  if (typeof predictor.name !== 'string' || predictor.name === '') return 'it needs a "name"';
+  if (BUILT_IN.has(predictor.name)) return `the name "${predictor.name}" belongs to a built-in predictor`;
+  return SIGHTS.some((sight) => sight === predictor.sees) ? undefined : `"sees" must be one of ${SIGHTS.join(', ')}`;
+}
+
+async function loadModule(path: string): Promise<Predictor> {
+  if (!existsSync(path)) throw new InputError('UNKNOWN_PREDICTOR', `There is no predictor module at ${resolve(path)}.`);
+  let predictor: Partial<Predictor> | undefined;
+  try {
+    predictor = (await import(pathToFileURL(resolve(path)).href)).default;
+  } catch (error) {
+    const remedy = path.endsWith('ts') ? ' Compile it to JavaScript first.' : '';
+    throw new InputError('BAD_PREDICTOR', `${path} could not be loaded: ${messageOf(error)}.${remedy}`, { cause: error });
+  }
+  const fault = faultOf(predictor);
+  if (fault) throw new InputError('BAD_PREDICTOR', `${path} is not a predictor: ${fault}.`);
+  return predictor as Predictor;
+}
+
+/** `name` is a built-in predictor's, or the path of a module whose default export is a predictor. */
+export async function createPredictor(name: string, options: PredictorOptions = {}): Promise<Predictor> {
+  const entry = BUILT_IN.get(name);
+  if (!entry && isModulePath(name)) return loadModule(name);
+  if (!entry) {
+    const known = [...BUILT_IN.keys()];
+    throw new InputError('UNKNOWN_PREDICTOR', `There is no predictor "${name}".${didYouMean(name, known)} Give one of ${known.join(', ')}, or a module's path.`);
+  }
+  if (entry.model === 'required' && !options.model) throw new InputError('NO_MODEL', `The ${name} predictor needs a model. Name one with --model.`);
+  return entry.create(options);
+}

@@ -1,0 +1,27 @@
+import type { Difference } from '../core/prediction.js';
+import type { Reader } from '../core/reader.js';
+import { formatTime } from '../core/time.js';
+import { applyChanges } from '../instance/apply-changes.js';
+import { OverlayReader } from '../instance/overlay-reader.js';
+
+/** The instance as a predictor believes it to be: the starting state under its own earlier predictions. */
+export class PredictedState {
+  private overlay: OverlayReader | undefined;
+
+  /** @param freshReader Called for each step, since a remote reader remembers its answers and has budgets. */
+  constructor(private readonly freshReader: () => Reader) {}
+
+  /** The reader for the next step. */
+  reader(): Reader {
+    const base = this.freshReader();
+    if (!this.overlay) return base;
+    this.overlay.base = base;
+    return this.overlay;
+  }
+
+  /** Takes a step's predicted changes as having happened. */
+  async advance(changes: readonly Difference[], { now, user }: { now?: string; user: string }): Promise<void> {
+    this.overlay ??= new OverlayReader(this.freshReader());
+    await applyChanges(this.overlay, changes, { now: now ?? formatTime(Date.now()), user });
+  }
+}
