@@ -1,0 +1,54 @@
+import { idsIn } from '../../core/placeholders.js';
+import type { Difference } from '../../core/prediction.js';
+import type { ToolStep, Truth } from '../../core/transition.js';
+import type { Step } from '../../bench/benchmark.js';
+import { hasInstanceMark } from '../../bench/importers/wow-marks.js';
+import { contentIou, strictIou, tableFieldIou } from './audit-rows.js';
+import { netOf } from './net.js';
+import { compareRecords, type RecordComparison } from './records.js';
+
+/** Goes up when a change here would move a score, so that runs scored in two ways are never mixed. */
+export const METRICS_VERSION = 1;
+
+export const METRICS = ['iou_record', 'iou', 'iou_tf', 'iou_content', 'exact'] as const;
+export type Metric = (typeof METRICS)[number];
+
+/** From 0 to 1. The two that need records are null where the truth does not name them. */
+export type Scores = Record<Metric, number | null>;
+
+const idsOfChanges = (changes: readonly Difference[]): string[] => changes.flatMap((change) => idsIn(`${change.sys_id} ${change.old} ${change.new}`));
+
+function scoresOf(predicted: Truth, truth: Truth, knownIds: ReadonlySet<string>, byRecord: number | null): Scores {
+  return {
+    iou_record: byRecord,
+    iou: strictIou(predicted.changes, truth.changes),
+    iou_tf: tableFieldIou(predicted.changes, truth.changes),
+    iou_content: contentIou(predicted.changes, truth.changes, knownIds),
+    exact: byRecord === null ? null : Number(byRecord === 1 && predicted.outcome === truth.outcome),
+  };
+}
+
+/** Scores an action on an instance. `earlier` are the steps before it in its case. */
+export function scoreStep(predicted: Truth, step: Step, earlier: readonly Step[]): { scores: Scores; comparison: RecordComparison } {
+  const fresh = new Set(step.changes.filter(({ op }) => op === 'insert').map((change) => change.sys_id));
+  const knownIds = new Set([
+    ...[...earlier, step].flatMap(({ action }) => idsIn(JSON.stringify(action))),
+    ...earlier.flatMap(({ changes }) => idsOfChanges(changes)),
+    ...idsOfChanges(step.changes).filter((id) => !fresh.has(id)),
+  ]);
+  const comparison = compareRecords(predicted.changes, step.changes);
+  return { scores: scoresOf(predicted, step, knownIds, comparison.iou), comparison };
+}
+
+export const namesRecords = (step: ToolStep): boolean => step.changes.every((change) => change.sys_id !== '');
+
+/** Scores the audit rows predicted for a recorded tool call. `earlier` are the steps before it in its file. */
+export function scoreToolStep(predicted: readonly Difference[], step: ToolStep, earlier: readonly ToolStep[]): Scores {
+  const knownIds = new Set([
+    ...[...earlier, step].flatMap(({ parameters }) => idsIn(JSON.stringify(parameters))),
+    ...earlier.flatMap(({ response, changes }) => [...idsIn(response), ...idsOfChanges(changes)]),
+    ...idsOfChanges(step.changes).filter((id) => !hasInstanceMark(id)),
+  ]);
+  const byRecord = namesRecords(step) ? compareRecords(netOf(predicted), netOf(step.changes)).iou : null;
+  return scoresOf({ outcome: 'committed', changes: predicted }, { outcome: 'committed', changes: step.changes }, knownIds, byRecord);
+}
