@@ -7,14 +7,11 @@ import type { Predictor, Sight } from '../core/predictor.js';
 
 export interface PredictorOptions {
   /** The language model. Without it, nothing is sent to one. */
-  model?: unknown;
+  model?: string;
 }
 
-/** Whether a predictor cannot run without a model, can use one, or has no use for one. */
-export type ModelUse = 'required' | 'optional' | 'none';
-
 interface Entry {
-  model: ModelUse;
+  model: 'required' | 'optional' | 'none';
   /** Each is imported when first asked for, so that a prediction loads only the one that makes it. */
   create(options: PredictorOptions): Promise<Predictor>;
 }
@@ -29,7 +26,13 @@ const SIGHTS: readonly Sight[] = ['record', 'records', 'schema', 'instance', 'ev
 
 export const DEFAULT_PREDICTOR = 'hybrid';
 
-export const modelUse = (name: string): ModelUse => BUILT_IN.get(name)?.model ?? 'none';
+export const PREDICTOR_NAMES: readonly string[] = [...BUILT_IN.keys()];
+
+/** It cannot run without a model. */
+export const needsModel = (name: string): boolean => BUILT_IN.get(name)?.model === 'required';
+
+/** It uses a model if one is named. */
+export const usesModel = (name: string): boolean => (BUILT_IN.get(name)?.model ?? 'none') !== 'none';
 
 const isModulePath = (name: string): boolean => /[\\/]|\.[cm]?[jt]s$/.test(name);
 
@@ -59,9 +62,9 @@ export async function createPredictor(name: string, options: PredictorOptions = 
   const entry = BUILT_IN.get(name);
   if (!entry && isModulePath(name)) return loadModule(name);
   if (!entry) {
-    const known = [...BUILT_IN.keys()];
-    throw new InputError('UNKNOWN_PREDICTOR', `There is no predictor "${name}".${didYouMean(name, known)} Give one of ${known.join(', ')}, or a module's path.`);
+    const remedy = `Give one of ${PREDICTOR_NAMES.join(', ')}, or a module's path.`;
+    throw new InputError('UNKNOWN_PREDICTOR', `There is no predictor "${name}".${didYouMean(name, PREDICTOR_NAMES)} ${remedy}`);
   }
-  if (entry.model === 'required' && !options.model) throw new InputError('NO_MODEL', `The ${name} predictor needs a model. Name one with --model.`);
+  if (needsModel(name) && !options.model) throw new InputError('NO_MODEL', `The ${name} predictor needs a model. Name one with --model.`);
   return entry.create(options);
 }
