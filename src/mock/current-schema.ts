@@ -1,5 +1,34 @@
+import { obtain } from '../core/collections.js';
 import type { Reader } from '../core/reader.js';
+import type { Reading } from '../core/reading.js';
+import { platformTable } from '../instance/platform-tables.js';
 import { Schema } from '../instance/schema.js';
+import type { Table } from '../instance/table.js';
+
+/** Columns of the platform's own tables that are references. Predictions take them as text, but API clients dot-walk them. */
+const PLATFORM_REFERENCES = new Map([
+  ['super_class', 'sys_db_object'], ['number_ref', 'sys_number'], ['sys_scope', 'sys_scope'],
+  ['sys_data_policy', 'sys_data_policy2'], ['dl_definition', 'dl_definition'],
+]);
+
+function withPlatformReferences(table: Table): Table {
+  if (!platformTable(table.name)) return table;
+  const fields = new Map(table.fields);
+  for (const [name, reference] of PLATFORM_REFERENCES) {
+    const field = fields.get(name);
+    if (field) fields.set(name, { ...field, type: 'reference', reference });
+  }
+  return { ...table, fields };
+}
+
+class MockSchema extends Schema {
+  private readonly completed = new Map<string, Table>();
+
+  override *table(name: string): Reading<Table> {
+    const table = yield* super.table(name);
+    return obtain(this.completed, name, () => withPlatformReferences(table));
+  }
+}
 
 const schemas = new WeakMap<Reader, { token: string; schema: Schema }>();
 
@@ -8,7 +37,7 @@ export function currentSchema(reader: Reader): Schema {
   const token = reader.configurationToken;
   const known = schemas.get(reader);
   if (known && known.token === token) return known.schema;
-  const schema = new Schema();
+  const schema = new MockSchema();
   if (token !== undefined) schemas.set(reader, { token, schema });
   return schema;
 }
