@@ -1,3 +1,9 @@
 export type { Action } from './core/action.js';
 export { CascadeError } from './core/errors.js';
-export type { Change, Notice, Prediction } from './core/prediction.js';
+export { makePrediction, type Change, type Notice, type Prediction } from './core/prediction.js';
+export type { PredictionRequest, Predictor, ToolRequest } from './core/predictor.js';
+export type { Reader, Row } from './core/reader.js';
+export type { Training } from './core/transition.js';
+export type { TableDescription } from './instance/describe-table.js';
+export { langchainTools } from './mcp/langchain.js';
+export { describeTable, listRules, openInstance, predict, type Instance, type PredictOptions, type RuleList } from './predictors/library.js';

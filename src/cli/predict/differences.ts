@@ -1,0 +1,48 @@
+import type { Action } from '../../core/action.js';
+import { InputError } from '../../core/errors.js';
+import { formatTime } from '../../core/time.js';
+import { Comparer, type Side } from '../../evaluation/comparison.js';
+import { OverlayReader } from '../../instance/overlay-reader.js';
+import { loadLayer } from '../../instance/sources.js';
+import { Preview, type PreviewStep } from '../../predictors/preview.js';
+import { comparisonLines, comparisonMarkdown, describeStep, type DescribedStep } from '../../report/prediction/comparison.js';
+import { Labels } from '../../report/prediction/labels.js';
+import { labelsFor } from '../../report/prediction/render.js';
+import type { Report, Task } from './task.js';
+
+/** A change may add or remove the table, field or record that an action names. That is a difference, and no mistake. */
+const EXISTS_ON_ONE_SIDE = ['UNKNOWN_TABLE', 'UNKNOWN_FIELD', 'UNKNOWN_RECORD', 'DUPLICATE_RECORD'];
+
+async function attempt(preview: Preview, action: Action): Promise<PreviewStep | InputError> {
+  try {
+    return await preview.step(action);
+  } catch (error) {
+    if (error instanceof InputError && EXISTS_ON_ONE_SIDE.includes(error.code)) return error;
+    throw error;
+  }
+}
+
+const sideOf = (result: PreviewStep | InputError): Side => (result instanceof InputError ? { invalid: result.message } : result.prediction);
+
+/** `--change`: runs the actions with and without the change, and reports what differs. */
+export async function reportDifferences({ actions, freshReader, settings: given, options, view }: Task): Promise<Report> {
+  const changed = new OverlayReader(freshReader());
+  for (const spec of options.change ?? []) changed.load(await loadLayer(spec));
+  // On one frozen clock, the time of the write is the same on both sides, and a due date that moves is still seen.
+  const settings = { ...given, now: given.now ?? formatTime(Date.now()) };
+  const without = new Preview(freshReader, settings);
+  const withChange = new Preview(() => Object.assign(changed, { base: freshReader() }), settings);
+
+  const comparer = new Comparer();
+  const described: DescribedStep[] = [];
+  const labelsOf = (result: PreviewStep | InputError) => (result instanceof InputError ? new Labels() : labelsFor(result, view));
+  for (const { action, place } of actions) {
+    const [before, after] = [await attempt(without, action), await attempt(withChange, action)];
+    const made = [after, before].find((result): result is PreviewStep => !(result instanceof InputError));
+    if (!made) throw new InputError((after as InputError).code, `${place ? `${place}: ` : ''}${(after as InputError).message}`);
+    const step = comparer.add(made.action, { without: sideOf(before), with: sideOf(after) });
+    if (step && !options.json) described.push(describeStep(step, { without: await labelsOf(before), with: await labelsOf(after) }, view));
+  }
+  const comparison = comparer.result();
+  return { json: comparison, lines: (options.markdown ? comparisonMarkdown : comparisonLines)(comparison, described, view), failed: comparison.differs };
+}

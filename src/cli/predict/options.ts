@@ -1,0 +1,26 @@
+import { Option } from 'commander';
+import type { PredictorOptions } from '../../predictors/registry.js';
+
+export interface PredictorChoice extends PredictorOptions {
+  predictor: string;
+  user: string;
+  now?: string;
+}
+
+export interface PredictOptions extends PredictorChoice {
+  instance?: string[];
+  action?: string;
+  change?: string[];
+  why?: string[];
+  each?: boolean;
+  explain?: boolean;
+  strict?: boolean;
+  verbose?: boolean;
+  json?: boolean;
+  markdown?: boolean;
+}
+
+export const predictorOption = (): Option =>
+  new Option('--predictor <name>', "hybrid, execute, echo, discovery, prompt, oracle, or a module's path").default('hybrid');
+
+export const userOption = (): Option => new Option('--user <name>', 'the user_name of whoever makes the write').default('admin');

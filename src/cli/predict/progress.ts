@@ -1,0 +1,26 @@
+import { SECOND } from '../../core/time.js';
+
+const QUIET_FOR = 2 * SECOND;
+/** A log gets a line now and then, where a terminal gets one that is rewritten. */
+const SECONDS_BETWEEN_LOG_LINES = 5;
+
+/** Says on standard error what `work` is doing, once it has taken long enough for someone to wonder. */
+export async function withProgress<T>(status: () => string, work: () => Promise<T>): Promise<T> {
+  const { stderr } = process;
+  const started = Date.now();
+  let ticks = 0;
+  const timer = setInterval(() => {
+    const elapsed = Date.now() - started;
+    if (elapsed < QUIET_FOR) return;
+    const line = `${status()}, ${Math.round(elapsed / SECOND)} s`;
+    if (stderr.isTTY) stderr.write(`\r${line}\u001b[K`);
+    else if (ticks % SECONDS_BETWEEN_LOG_LINES === 0) stderr.write(`${line}\n`);
+    ticks++;
+  }, SECOND).unref();
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+    if (stderr.isTTY && ticks > 0) stderr.write('\r\u001b[K');
+  }
+}

@@ -1,0 +1,59 @@
+import type { Action } from '../../core/action.js';
+import { InputError } from '../../core/errors.js';
+import type { Reader } from '../../core/reader.js';
+import { readActions } from '../../instance/action-file.js';
+import { placeOf } from '../../instance/files/text.js';
+import { openSources } from '../../instance/sources.js';
+import { createPredictor } from '../../predictors/registry.js';
+import { CHECK_FAILED, printJson } from '../options.js';
+import type { PredictOptions } from './options.js';
+import { printLines, terminalView } from './output.js';
+import { reportPredictions } from './predictions.js';
+import { withProgress } from './progress.js';
+import type { Report, Task } from './task.js';
+import { actionFromWords } from './words.js';
+
+function givenActions(words: readonly string[], file: string | undefined): Action | Promise<Action | Action[]> {
+  if (file === undefined) return actionFromWords(words);
+  if (words.length > 0) throw new InputError('BAD_ACTION', `Give the action either in words ("${words.join(' ')}") or with --action, not both.`);
+  return readActions(file);
+}
+
+export async function runPredict(words: readonly string[], options: PredictOptions): Promise<void> {
+  const given = await givenActions(words, options.action);
+  const all = [given].flat();
+  const predictor = await createPredictor(options.predictor, options);
+  const { user, now, each: independent, explain, why } = options;
+  let reached = 0;
+  let reader: Reader | undefined;
+
+  function* actions(): Task['actions'] {
+    const file = options.action && placeOf(options.action);
+    for (const action of all) {
+      reached++;
+      yield { action, place: Array.isArray(given) ? `${file}, action ${reached}` : file };
+    }
+  }
+  const status = () => {
+    if (reached === 0) return 'Opening the sources';
+    return `Predicting${all.length > 1 ? ` action ${reached} of ${all.length}` : ''}${reader?.requests ? `, ${reader.requests} requests` : ''}`;
+  };
+
+  const report = await withProgress(status, async (): Promise<Report> => {
+    const source = await openSources(options.instance);
+    const task: Task = {
+      actions: actions(),
+      series: Array.isArray(given),
+      freshReader: () => (reader = source.reader()),
+      settings: { predictor, user, now, independent, explain: Boolean(explain || why) },
+      options,
+      view: terminalView(options),
+    };
+    const make = options.change ? (await import('./differences.js')).reportDifferences : reportPredictions;
+    return make(task).finally(() => source.close());
+  });
+
+  if (options.json) printJson(report.json);
+  else printLines(report.lines);
+  if (options.strict && report.failed) process.exitCode = CHECK_FAILED;
+}

@@ -1,0 +1,59 @@
+import type { Action } from '../core/action.js';
+import type { Prediction } from '../core/prediction.js';
+import type { Predictor } from '../core/predictor.js';
+import type { Reader } from '../core/reader.js';
+import { checkUser, resolveAction } from '../instance/resolve-action.js';
+import { Schema } from '../instance/schema.js';
+import { withSight } from '../instance/sight.js';
+import { measured } from './execute.js';
+import { PredictedState } from './rollout.js';
+
+export interface PreviewSettings {
+  predictor: Predictor;
+  user: string;
+  now?: string;
+  explain?: boolean;
+  /** Each action starts from the instance as it is, not from what the earlier ones would leave. */
+  independent?: boolean;
+  signal?: AbortSignal;
+}
+
+export interface PreviewStep {
+  /** Its record is named by sys_id. */
+  action: Action;
+  prediction: Prediction;
+  /** The instance just before the action. It holds until the next step is asked for. */
+  reader: Reader;
+  schema: Schema;
+}
+
+/** Takes a user's actions one at a time, checks each and predicts it. */
+export class Preview {
+  private readonly state: PredictedState;
+  private steps = 0;
+  private last: Prediction | undefined;
+
+  constructor(freshReader: () => Reader, private readonly settings: PreviewSettings) {
+    this.state = new PredictedState(freshReader);
+  }
+
+  /** `place` says where the action came from, should it be wrong. */
+  async step(given: Action, place?: string): Promise<PreviewStep> {
+    const { predictor, user, now, explain, independent, signal } = this.settings;
+    signal?.throwIfAborted();
+    const step = ++this.steps;
+    // Carrying changes forward takes reads, so it waits until another step needs them.
+    if (this.last && !independent) await this.state.advance(this.last.changes, { now, user });
+    this.last = undefined;
+
+    const [reader, schema] = [this.state.reader(), new Schema()];
+    let action = given;
+    const prediction = await measured({ reader }, async () => {
+      action = await resolveAction(reader, given, place, schema);
+      if (step === 1) await checkUser(reader, user);
+      return predictor.predict({ action, reader: withSight(reader, predictor.sees, action), user, now, explain, signal, step, trial: 1 });
+    });
+    this.last = prediction;
+    return { action, prediction, reader, schema };
+  }
+}

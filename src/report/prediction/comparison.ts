@@ -1,0 +1,93 @@
+import type { Change, Notice } from '../../core/prediction.js';
+import type { Comparison, StepComparison } from '../../evaluation/comparison.js';
+import { printable } from '../printable.js';
+import type { Labels } from './labels.js';
+import { escaped } from './markdown.js';
+import { groupedEntries, sectionLines } from './notices.js';
+import { actionText, clip, count, editText, originText } from './text.js';
+import { widthOf, type View } from './view.js';
+
+/** A step that differs, put into words while its records could still be read. */
+export interface DescribedStep {
+  title: string;
+  rows: { what: string; without: string; with: string }[];
+}
+
+/** Enough to review by. A review comment also has a size limit. */
+const MOST_ROWS = 30;
+const MOST_STEPS = 25;
+const LONGEST_VALUE = 120;
+
+export function describeStep(step: StepComparison, labels: { without: Labels; with: Labels }, view: View): DescribedStep {
+  const width = view.verbose ? Infinity : LONGEST_VALUE;
+  const sideText = (change: Change | undefined, names: Labels) => {
+    if (!change) return 'no change';
+    return `${change.op === 'delete' ? 'deleted' : editText(change, names, width)}${change.certain ? '' : ' ?'} (${originText(change)})`;
+  };
+  const changeRows = step.changes.map((pair) => {
+    const change = (pair.with ?? pair.without)!;
+    const label = (pair.with ? labels.with : labels.without).record(change);
+    const record = change.op === 'insert' ? `new ${change.table}${label === change.sys_id ? '' : ` ${label}`}` : `${change.table} ${label}`;
+    return { what: printable(change.field ? `${record}: ${change.field}` : record), without: sideText(pair.without, labels.without), with: sideText(pair.with, labels.with) };
+  });
+  const noticeRows = (what: string, { without, with: added }: { without: Notice[]; with: Notice[] }) => [
+    ...groupedEntries(without, !view.verbose, width).map((entry) => ({ what, without: entry, with: 'none' })),
+    ...groupedEntries(added, !view.verbose, width).map((entry) => ({ what: what === 'gap' ? 'new gap' : what, without: 'none', with: entry })),
+  ];
+  return {
+    title: `${step.step}. ${actionText(step.action, step.outcome.with === 'invalid' ? labels.without : labels.with)}`,
+    rows: [
+      ...(step.outcome.without === step.outcome.with ? [] : [{ what: 'outcome', ...step.outcome }]),
+      ...noticeRows('message', step.messages),
+      ...noticeRows('gap', step.gaps),
+      ...changeRows,
+      ...noticeRows('effect', step.effects),
+    ],
+  };
+}
+
+function verdict({ actions, steps }: Comparison): string {
+  const differing = steps.filter((step) => step.differs).length;
+  const newGaps = steps.filter((step) => step.gaps.with.length > 0).length;
+  const outcome = differing > 0 ? `The change alters ${differing} of ${count(actions, 'action')}` : `The change makes no difference to ${count(actions, 'action')}`;
+  return newGaps > 0 ? `${outcome}${differing > 0 ? ', and adds' : ' as far as can be told, but adds'} gaps to ${newGaps}.` : `${outcome}.`;
+}
+
+/** The first few of a list, and a sentence for the rest. */
+function firstOf<T>(items: readonly T[], most: number, noun: string, view: View): [shown: readonly T[], rest: string[]] {
+  if (view.verbose || items.length <= most) return [items, []];
+  return [items.slice(0, most), [`… and ${count(items.length - most, `more ${noun}`)}; --verbose lists them.`]];
+}
+
+const SHARED_GAPS = 'Gaps on both sides, which could hide a difference';
+
+export function comparisonLines(comparison: Comparison, described: readonly DescribedStep[], view: View): string[] {
+  const { bold, red, green, yellow } = view.colors;
+  const [steps, moreSteps] = firstOf(described, MOST_STEPS, 'action', view);
+  const room = view.verbose ? Infinity : 2 * widthOf(view);
+  return [
+    bold(verdict(comparison)),
+    ...steps.flatMap(({ title, rows: all }) => {
+      const [rows, moreRows] = firstOf(all, MOST_ROWS, 'difference', view);
+      const lines = rows.flatMap((row) => [row.what, red(`  - without  ${clip(row.without, room)}`), green(`  + with     ${clip(row.with, room)}`)]);
+      return ['', bold(title), ...[...lines, ...moreRows].map((line) => `  ${line}`)];
+    }),
+    ...moreSteps,
+    ...sectionLines([{ title: SHARED_GAPS, notices: comparison.shared_gaps, paint: yellow, weight: 1 }], view, 8),
+  ];
+}
+
+export function comparisonMarkdown(comparison: Comparison, described: readonly DescribedStep[], view: View): string[] {
+  const [steps, moreSteps] = firstOf(described, MOST_STEPS, 'action', view);
+  const gaps = groupedEntries(comparison.shared_gaps, !view.verbose, LONGEST_VALUE);
+  return [
+    `## ${verdict(comparison)}`,
+    ...steps.flatMap(({ title, rows: all }) => {
+      const [rows, moreRows] = firstOf(all, MOST_ROWS, 'difference', view);
+      const table = rows.map((row) => `| ${[row.what, row.without, row.with].map(escaped).join(' | ')} |`);
+      return ['', `### ${escaped(title)}`, '', '| What | Without the change | With the change |', '| --- | --- | --- |', ...table, ...moreRows.flatMap((line) => ['', line])];
+    }),
+    ...moreSteps.flatMap((line) => ['', line]),
+    ...(gaps.length > 0 ? ['', `### ${SHARED_GAPS}`, '', ...gaps.map((entry) => `- ${escaped(entry)}`)] : []),
+  ];
+}

@@ -1,0 +1,75 @@
+import { groupBy, unique } from '../../core/collections.js';
+import type { Notice } from '../../core/prediction.js';
+import { printable } from '../printable.js';
+import { clip, count, listed, wrap } from './text.js';
+import type { View } from './view.js';
+
+export interface Section {
+  title: string;
+  notices: readonly Notice[];
+  paint(text: string): string;
+  /** Its share of a crowded screen, against the other sections'. */
+  weight: number;
+}
+
+/** Up to this many causes of one kind get an entry each. */
+const FEW = 2;
+
+/** What a notice is about, apart from the rule that met it. */
+const causeOf = ({ message, rule, subject }: Notice): string => subject ?? (rule ? message.replaceAll(rule, '') : message).replace(/\bline \d+/g, '');
+
+export const noticeText = ({ message, rule }: Notice): string => printable(rule && !message.includes(rule) ? `${message} (${rule})` : message);
+
+const rulesOf = (notices: readonly Notice[]): string[] => unique(notices.flatMap(({ rule }) => rule ?? []));
+
+function causeEntry(notices: readonly Notice[]): string {
+  const rules = rulesOf(notices).length;
+  const others = rules > 1 ? `${count(rules, 'rule')}, such as: ` : notices.length > 1 ? `${notices.length} times: ` : '';
+  return others + noticeText(notices[0]!);
+}
+
+function kindEntry(kind: string, causes: readonly (readonly Notice[])[], width: number): string {
+  const all = causes.flat();
+  const rules = rulesOf(all).length;
+  const start = `${printable(kind).replaceAll('_', ' ')}, ${rules > 1 ? `in ${count(rules, 'rule')}` : `${all.length} times`}: `;
+  if (all.some(({ subject }) => !subject)) return `${start}${noticeText(all[0]!)} And ${causes.length - 1} more.`;
+  const subjects = causes.map((notices) => printable(notices[0]!.subject!) + (notices.length > 1 ? ` (${notices.length})` : ''));
+  return start + listed(subjects, width - start.length);
+}
+
+/** One entry for each cause, the commonest first; with `fold`, one for each kind that has many causes. */
+export function groupedEntries(notices: readonly Notice[], fold: boolean, width: number): string[] {
+  return [...groupBy(notices, ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
+    const causes = [...groupBy(ofKind, causeOf).values()].toSorted((a, b) => b.length - a.length);
+    return fold && causes.length > FEW ? [kindEntry(kind, causes, width)] : causes.map(causeEntry);
+  });
+}
+
+const bulleted = (entry: string, width: number): string[] => wrap(entry, width - 4).map((line, at) => (at === 0 ? '  - ' : '    ') + line);
+
+/** The fullest form of a section that takes at most `height` lines below its title. */
+function body(notices: readonly Notice[], width: number, height: number): string[] {
+  const [whole, folded] = [false, true].map((fold) => groupedEntries(notices, fold, 2 * width - 24)) as [string[], string[]];
+  const fitting = [whole, folded].map((entries) => entries.flatMap((entry) => bulleted(entry, width))).find((lines) => lines.length <= height);
+  if (fitting) return fitting;
+  const lines = groupedEntries(notices, true, width - 4).map((entry) => `  - ${clip(entry, width - 4)}`);
+  return lines.length <= height ? lines : [...lines.slice(0, height - 1), `  … ${lines.length - height + 1} more (--verbose lists them)`];
+}
+
+/** Draws the sections that have notices, in about `height` lines. Each keeps at least two lines, however little room is left. */
+export function sectionLines(sections: readonly Section[], view: View, height: number): string[] {
+  const present = sections.filter(({ notices }) => notices.length > 0);
+  const bodies = new Map<Section, string[]>();
+  const need = new Map(present.map((section) => [section, body(section.notices, view.width, Infinity).length / section.weight]));
+  // The modest sections go first, so that the room they leave passes to the others.
+  let [room, weights] = [height - present.length - 1, present.reduce((total, { weight }) => total + weight, 0)];
+  for (const section of present.toSorted((a, b) => need.get(a)! - need.get(b)!)) {
+    const lines = view.verbose
+      ? unique(section.notices.map(noticeText)).flatMap((entry) => bulleted(entry, view.width))
+      : body(section.notices, view.width, Math.max(Math.floor((room * section.weight) / weights), 2));
+    bodies.set(section, lines);
+    [room, weights] = [room - lines.length, weights - section.weight];
+  }
+  const lines = present.flatMap((section) => [view.colors.bold(section.paint(`${section.title} (${section.notices.length})`)), ...bodies.get(section)!]);
+  return lines.length > 0 ? ['', ...lines] : [];
+}

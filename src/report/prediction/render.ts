@@ -1,0 +1,54 @@
+import type { Action } from '../../core/action.js';
+import type { Prediction } from '../../core/prediction.js';
+import type { PreviewStep } from '../../predictors/preview.js';
+import { changeLines } from './changes.js';
+import { Labels, type Shown } from './labels.js';
+import { sectionLines, type Section } from './notices.js';
+import { actionText, clip, count } from './text.js';
+import { SCREEN_HEIGHT, widthOf, type View } from './view.js';
+
+type Notices = Pick<Prediction, 'messages' | 'effects' | 'gaps' | 'warnings' | 'assumptions'>;
+
+export function sectionsOf({ messages, effects, gaps, warnings = [], assumptions }: Notices, { colors }: View): Section[] {
+  return [
+    { title: 'Messages', notices: messages, paint: String, weight: 2 },
+    { title: 'Effects, listed and not performed', notices: effects, paint: String, weight: 2 },
+    { title: 'Gaps', notices: gaps, paint: colors.yellow, weight: 4 },
+    { title: 'Warnings', notices: warnings, paint: colors.yellow, weight: 2 },
+    { title: 'Assumptions', notices: assumptions, paint: colors.dim, weight: 1 },
+  ];
+}
+
+/** Reads the names of a step's records and values, and of any others that will be shown beside them. */
+export function labelsFor(step: PreviewStep, view: View, more: readonly Shown[] = []): Promise<Labels> {
+  const { action: { table, sys_id: id }, prediction: { changes } } = step;
+  return new Labels().load(step, changes, [...(id ? [{ table, sys_id: id }] : []), ...changes, ...more], view.verbose);
+}
+
+function headline(action: Action, prediction: Prediction, labels: Labels, view: View, lead: string): string {
+  const { outcome, outcome_certain: certain, changes, gaps } = prediction;
+  const { bold, green, red, yellow } = view.colors;
+  const records = new Set(changes.map((change) => change.sys_id)).size;
+  const none = gaps.length > 0 ? 'no known change' : 'no change';
+  const verdict = certain ? outcome : `probably ${outcome}`;
+  const size = changes.length > 0 ? `${count(changes.length, 'change')} to ${count(records, 'record')}` : none;
+  const state = gaps.length > 0 ? count(gaps.length, 'gap') : 'complete';
+  const title = clip(lead + actionText(action, labels), widthOf(view) - `: ${verdict}, ${size}, ${state}`.length);
+  return `${bold(title)}: ${(outcome === 'aborted' ? red : green)(verdict)}, ${size}, ${gaps.length > 0 ? yellow(state) : state}`;
+}
+
+function legend({ changes }: Prediction): string[] {
+  const marks = [
+    ...(changes.some(({ generated }) => generated) ? ['~ known only after the write'] : []),
+    ...(changes.some(({ certain }) => !certain) ? ['? could be otherwise'] : []),
+  ];
+  return marks.length > 0 ? [marks.join('   ')] : [];
+}
+
+/** A prediction as a developer reads it: the outcome, the tree of changes, then effects and gaps in what is left of one screen. */
+export function predictionLines(action: Action, prediction: Prediction, labels: Labels, view: View, lead = ''): string[] {
+  const tree = changeLines(prediction.changes, action.sys_id, labels, view);
+  const top = [headline(action, prediction, labels, view, lead), ...(tree.length > 0 ? ['', ...tree] : []), ...legend(prediction).map(view.colors.dim)];
+  // One line stays free for the prompt.
+  return [...top, ...sectionLines(sectionsOf(prediction, view), view, SCREEN_HEIGHT - 1 - top.length)];
+}

@@ -1,0 +1,80 @@
+import type { Action } from '../../core/action.js';
+import type { Cause, Change, Difference } from '../../core/prediction.js';
+import { printable } from '../printable.js';
+import type { Labels } from './labels.js';
+
+export const count = (amount: number, noun: string, plural = `${noun}s`): string => `${amount} ${amount === 1 ? noun : plural}`;
+
+export function clip(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, Math.max(width - 1, 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Breaks at spaces, and inside a word only when it is longer than a line. */
+export function wrap(text: string, width: number): string[] {
+  if (text.length <= width) return [text];
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, 'gu')) ?? [];
+}
+
+/** As many of the items as fit, then how many do not. */
+export function listed(items: readonly string[], width: number): string {
+  let text = items[0] ?? '';
+  for (const [at, item] of items.slice(1).entries()) {
+    const rest = items.length - at - 2;
+    if (`${text}, ${item}${rest > 0 ? ` and ${rest} more` : ''}`.length > width) return `${text} and ${rest + 1} more`;
+    text += `, ${item}`;
+  }
+  return text;
+}
+
+const KIND_NAMES: Readonly<Record<string, string>> = { rule: '', sla: 'SLA' };
+
+export function causeText({ kind, name, line }: Cause): string {
+  if (kind === 'action') return 'action';
+  const kindName = KIND_NAMES[kind] ?? kind.replaceAll('_', ' ');
+  const place = line === undefined ? '' : `, line ${line}`;
+  if (kind === 'default' || kind === 'calculation') return kindName + place;
+  return printable(`${kindName && line === undefined ? `${kindName}: ` : ''}${name}${place}`);
+}
+
+export const chainText = (chain: readonly Cause[]): string => chain.map(causeText).join(' › ');
+
+/** Who made a change: the last of its causes, or the evidence for one that no rule explains. */
+export function originText({ basis, confidence, cause }: Change): string {
+  if (basis === 'history' || basis === 'model') return confidence === undefined ? basis : `${basis}, ${Math.round(confidence * 100)}% sure`;
+  const last = cause.at(-1);
+  return last ? causeText(last) : basis;
+}
+
+type Edit = Pick<Difference, 'table' | 'field' | 'old' | 'new'> & Partial<Pick<Difference, 'op' | 'generated'>>;
+
+function sideText({ table, field }: Edit, value: string, labels: Labels): string {
+  const label = labels.value(table, field, value);
+  return value === '' ? '(empty)' : printable(label?.reference ? label.text : value);
+}
+
+/** Two long texts that start alike would look the same once cut, so what they share goes first. */
+function clipPair(old: string, fresh: string, width: number): [string, string] {
+  if (old.length + fresh.length <= width) return [old, fresh];
+  let shared = 0;
+  while (shared < old.length && old[shared] === fresh[shared]) shared++;
+  const from = shared > width / 4 ? old.lastIndexOf(' ', shared - 1) + 1 || shared : 0;
+  const [left, right] = [old, fresh].map((text) => (from > 0 ? `…${text.slice(from)}` : text)) as [string, string];
+  const half = Math.floor(width / 2);
+  return [clip(left, Math.max(half, width - right.length)), clip(right, Math.max(half, width - left.length))];
+}
+
+/** `2 → 6 (In Progress → Resolved)`; only the new value for a new record or a journal entry. `~` marks a generated one. */
+export function editText(edit: Edit, labels: Labels, width = Infinity): string {
+  const mark = edit.generated ? '~' : '';
+  const [old, fresh] = [sideText(edit, edit.old, labels), sideText(edit, edit.new, labels)];
+  if (labels.isJournal(edit.table, edit.field)) return clip(`+ ${mark}${fresh}`, width);
+  const values = edit.op === 'insert' ? mark + fresh : clipPair(old, fresh, width - 3 - mark.length).join(` → ${mark}`);
+  const choices = (edit.op === 'insert' ? [edit.new] : [edit.old, edit.new]).filter(Boolean).map((value) => labels.value(edit.table, edit.field, value) ?? value);
+  if (choices.every((choice) => typeof choice === 'string' || choice.reference)) return clip(values, width);
+  return clip(`${values} (${printable(choices.map((choice) => (typeof choice === 'string' ? choice : choice.text)).join(' → '))})`, width);
+}
+
+/** `update incident INC0010001` */
+export function actionText({ op, table, sys_id: id }: Action, labels: Labels): string {
+  return printable(op === 'insert' || !id ? `${op} ${table}` : `${op} ${table} ${labels.record({ table, sys_id: id })}`);
+}
