@@ -1,0 +1,78 @@
+import { obtain } from '../../core/collections.js';
+import { aggregateRows } from '../../core/query/aggregate.js';
+import type { AggregateResult, Aggregation, Read, Reader, ReadResult } from '../../core/reader.js';
+import { isConfiguration } from '../platform-tables.js';
+import { selectAudit } from './audit.js';
+import { whyBlank } from './blank-tables.js';
+import type { ConfigurationCache } from './cache.js';
+import { ColumnJudge } from './columns.js';
+import { ConfigurationView } from './configuration.js';
+import type { Exchange } from './exchange.js';
+import { hasCode } from './failures.js';
+import { RowMemory } from './row-memory.js';
+import { Selector, type Selection } from './selector.js';
+import { isSliceable } from './slices.js';
+import { fetchGroups } from './stats.js';
+
+/** Up to this many rows are aggregated here, where each can be tested against the filter. */
+const ROWS_TO_AGGREGATE_HERE = 500;
+
+/** The reader port over the Table API, for one prediction: it remembers its answers, and has budgets. */
+export class RemoteReader implements Reader {
+  private readonly selector: Selector;
+  private readonly judge = new ColumnJudge();
+  private readonly configuration: ConfigurationView;
+  private readonly records: RowMemory;
+  private readonly answers = new Map<string, Promise<ReadResult>>();
+  private readonly blanks = new Map<string, Promise<string | undefined>>();
+
+  constructor(private readonly exchange: Exchange, cache?: ConfigurationCache) {
+    this.selector = new Selector(exchange);
+    this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => this.whyBlank(table));
+    this.records = new RowMemory(this.selector);
+  }
+
+  get requests(): number {
+    return this.exchange.meter.requests;
+  }
+
+  read(reads: readonly Read[]): Promise<ReadResult[]> {
+    this.configuration.prepare(reads.filter(isSliceable));
+    return Promise.all(reads.map((read) => obtain(this.answers, JSON.stringify(read), async () => this.judge.result(read, await this.select(read)))));
+  }
+
+  async aggregate(aggregation: Aggregation): Promise<AggregateResult> {
+    const { table, filter, groupBy = [], measures = [] } = aggregation;
+    const read = { table, filter, fields: [...groupBy, ...measures.map(({ field }) => field)] };
+    const sample = await this.select({ ...read, limit: ROWS_TO_AGGREGATE_HERE + 1 });
+    const isAll = sample.rows.length <= ROWS_TO_AGGREGATE_HERE;
+    // The instance's own figures cannot be checked, so they are used only once a sample has shown that it understands the query.
+    const groups = (!isAll || sample.hidden) && sample.exactQuery !== undefined && (await this.countedByInstance(aggregation, sample.exactQuery));
+    const { rows, hiddenRows, hiddenColumns, reason } = this.judge.result(read, groups || isAll ? sample : await this.select(read));
+    return { groups: groups || aggregateRows(rows, aggregation), hiddenRows: hiddenRows || hiddenColumns.length > 0, ...(reason && { reason }) };
+  }
+
+  private async countedByInstance(aggregation: Aggregation, query: string): ReturnType<typeof fetchGroups> {
+    try {
+      return await fetchGroups(this.exchange, aggregation, query);
+    } catch (error) {
+      if (hasCode(error, 'BUDGET_SPENT')) return undefined;
+      throw error;
+    }
+  }
+
+  private async select(read: Read): Promise<Selection> {
+    const { table, fields } = read;
+    if (table === 'sys_audit') return selectAudit(this.exchange, read);
+    if (isSliceable(read)) return this.configuration.select(read);
+    if (!isConfiguration(table)) return this.records.select({ ...read, fields: fields && [...fields, 'sys_class_name'] });
+    // Without its protection policy, a scrambled script would pass for a real one.
+    const withPolicy = { ...read, fields: fields?.includes('script') ? [...fields, 'sys_policy', 'advanced'] : fields };
+    const [selection, blank] = await Promise.all([this.selector.select(withPolicy), this.whyBlank(table)]);
+    return selection.rows.length > 0 ? selection : { ...selection, hidden: selection.hidden ?? blank };
+  }
+
+  private whyBlank(table: string): Promise<string | undefined> {
+    return obtain(this.blanks, table, () => whyBlank(this.exchange, table));
+  }
+}

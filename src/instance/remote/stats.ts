@@ -1,0 +1,32 @@
+import { measureValues, sortGroups } from '../../core/query/aggregate.js';
+import { looksNumeric } from '../../core/query/compare.js';
+import type { Aggregation, Group } from '../../core/reader.js';
+import type { Exchange } from './exchange.js';
+import { isObject, resultOf } from './reply.js';
+import { apiPath } from './safe-query.js';
+
+function groupFrom(entry: unknown, { groupBy = [], measures = [] }: Aggregation): Group | undefined {
+  if (!isObject(entry) || !isObject(entry.stats) || !/^\d+$/.test(String(entry.stats.count))) return undefined;
+  const { stats } = entry;
+  const keys = Array.isArray(entry.groupby_fields) ? entry.groupby_fields.filter(isObject) : [];
+  const key = groupBy.map((name) => keys.find(({ field }) => field === name)?.value);
+  const values = measures.map(({ measure, field }) => (isObject(stats[measure]) ? stats[measure][field] : undefined));
+  if (![...key, ...values].every((value) => typeof value === 'string')) return undefined;
+  // The instance pads sums and averages with zeros.
+  const plain = (value: string, at: number) => (/sum|avg/.test(measures[at]!.measure) && looksNumeric(value) ? measureValues('sum', [value]) : value);
+  return { key: key as string[], count: Number(stats.count), values: (values as string[]).map(plain) };
+}
+
+/** The Aggregate API's answer for an encoded query, which includes rows that the account cannot read. Undefined without a whole one. */
+export async function fetchGroups(exchange: Exchange, aggregation: Aggregation, query: string): Promise<Group[] | undefined> {
+  const { table, groupBy = [], measures = [] } = aggregation;
+  const fieldsOf = (kind: string) => measures.filter(({ measure }) => measure === kind).map(({ field }) => field).join(',');
+  const measured = Object.fromEntries(measures.map(({ measure }) => [`${measure}_fields`, fieldsOf(measure)]));
+  const reply = await exchange.getAggregate(apiPath('stats', table, { query, count: 'true', group_by: groupBy.join(','), ...measured }));
+  const result = reply && resultOf(reply);
+  const groups = (Array.isArray(result) ? result : [result]).map((entry) => groupFrom(entry, aggregation));
+  return groups.includes(undefined) || (groupBy.length === 0 && groups.length !== 1) ? undefined : sortGroups(groups as Group[]);
+}
+
+export const fetchCount = async (exchange: Exchange, table: string, query: string): Promise<number | undefined> =>
+  (await fetchGroups(exchange, { table }, query))?.[0]?.count;
