@@ -4,10 +4,6 @@ const HAS_SCHEME = /^[a-z][a-z0-9+.-]+:\/\//i;
 
 export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 
-/** Whether `--instance` text names an instance beyond doubt. Any other bare name could as well be a misspelt file. */
-export const isInstanceAddress = (spec: string): boolean =>
-  HAS_SCHEME.test(spec.trim()) || /^(dev\d+$|[\w.-]+\.(service-now|servicenowservices)\.com(\/|$)|(localhost|127(\.\d+){3}|\[::1\]):\d+(\/|$))/i.test(spec.trim());
-
 /** Parses an address that credentials will be sent to. Errors never repeat the text, which may hold a password. */
 export function secureUrl(text: string, what: string): URL {
   if (!URL.canParse(text)) throw new InputError('BAD_ADDRESS', `${what} is not a valid address. Give a name such as dev12345, or a URL that starts with https://.`);

@@ -2,7 +2,8 @@ import { obtain, unique } from '../../core/collections.js';
 import { isIn } from '../../core/query/filter.js';
 import { rowMatches, sortRows } from '../../core/query/match.js';
 import { classOf, idOf, type Read, type Row } from '../../core/reader.js';
-import { columnsFor, pinnedValues, type Selection, type Selector } from './selector.js';
+import { pinnedValues } from '../pinned-values.js';
+import { columnsFor, type Selection, type Selector } from './selector.js';
 
 interface Remembered {
   row: Row;

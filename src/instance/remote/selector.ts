@@ -2,6 +2,7 @@ import { unique } from '../../core/collections.js';
 import { EVERYTHING, firstField, isIn, pathsOf, where, type Filter, type Path } from '../../core/query/filter.js';
 import { rowMatches, sortRows } from '../../core/query/match.js';
 import { idOf, type Read, type Row } from '../../core/reader.js';
+import { pinnedValues } from '../pinned-values.js';
 import { withDefaults } from '../platform-tables.js';
 import type { Exchange } from './exchange.js';
 import { hasCode } from './failures.js';
@@ -88,12 +89,6 @@ export class Selector {
 const asTested = (table: string, row: Row): Row => withDefaults(table, row.sys_class_name ? row : { ...row, sys_class_name: table });
 
 const hiddenIn = (listings: readonly Listing[]): string | undefined => listings.find((listing) => listing.hidden)?.hidden;
-
-/** The values to which a branch pins a column, if one of its groups does nothing else. */
-export function pinnedValues(branch: Filter[number], field: string): string[] | undefined {
-  const group = branch.find((terms) => terms.every((term) => term.field === field && (term.operator === '=' || term.operator === 'IN')));
-  return group?.flatMap((term) => term.values ?? [term.value]);
-}
 
 /** No count is needed when every row that could match has been seen. */
 function foundAllIds(filter: Filter, rows: readonly Row[]): boolean {
