@@ -25,7 +25,7 @@ interface NewRecord {
 const MOST_TO_EXCHANGE = 16;
 
 export const cellOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field]);
-const elementOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field, change.old, change.new]);
+export const elementOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field, change.old, change.new]);
 
 /** A change in terms of the true ids: its own record's, and any that its values refer to. */
 export function renamed<T extends Difference>(change: T, aliases: Aliases): T {

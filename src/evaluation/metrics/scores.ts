@@ -18,6 +18,8 @@ export type Scores = Record<Metric, number | null>;
 
 const idsOfChanges = (changes: readonly Difference[]): string[] => changes.flatMap((change) => idsIn(`${change.sys_id} ${change.old} ${change.new}`));
 
+const namesRecords = ({ changes }: Pick<Truth, 'changes'>): boolean => changes.every((change) => change.sys_id !== '');
+
 function scoresOf(predicted: Truth, truth: Truth, knownIds: ReadonlySet<string>, byRecord: number | null): Scores {
   return {
     iou_record: byRecord,
@@ -37,10 +39,8 @@ export function scoreStep(predicted: Truth, step: Step, earlier: readonly Step[]
     ...idsOfChanges(step.changes).filter((id) => !fresh.has(id)),
   ]);
   const comparison = compareRecords(predicted.changes, step.changes);
-  return { scores: scoresOf(predicted, step, knownIds, comparison.iou), comparison };
+  return { scores: scoresOf(predicted, step, knownIds, namesRecords(step) ? comparison.iou : null), comparison };
 }
-
-export const namesRecords = (step: ToolStep): boolean => step.changes.every((change) => change.sys_id !== '');
 
 /** Scores the audit rows predicted for a recorded tool call. `earlier` are the steps before it in its file. */
 export function scoreToolStep(predicted: readonly Difference[], step: ToolStep, earlier: readonly ToolStep[]): Scores {

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { actionSchema } from '../core/formats.schema.js';
+
+const ordinal = z.int().min(1);
+
+// YAML makes numbers and booleans of values that are not quoted.
+const action = actionSchema.extend({ values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])).optional() });
+
+const stamp = {
+  now: z.string().regex(/^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/).optional().describe("The frozen clock, 'YYYY-MM-DD HH:MM:SS' in UTC"),
+  user: z.string().min(1).optional(),
+};
+
+const suiteCase = z.strictObject({
+  name: z.string().min(1),
+  ...stamp,
+  action: action.optional().describe('A single step'),
+  steps: z.array(action).min(1).optional().describe('A rollout'),
+});
+
+const suite = z.strictObject({
+  format: z.literal(1),
+  description: z.string().optional(),
+  data: z.string().optional().describe('What --data takes. Give this, or generate, or instance with cases'),
+  generate: z.strictObject({ seed: z.int().min(0), worlds: ordinal }).optional(),
+  instance: z.array(z.string()).min(1).optional(),
+  ...stamp,
+  cases: z.array(suiteCase).optional(),
+  train: z.string().optional(),
+  predictors: z.array(z.string().min(1)).min(1).optional(),
+  steps: ordinal.optional(),
+  rollout: z.enum(['open', 'grounded']).optional(),
+  trials: ordinal.optional(),
+  limit: ordinal.optional(),
+});
+
+export type SuiteFile = z.infer<typeof suite>;
+export type SuiteCase = z.infer<typeof suiteCase>;
+
+export const jsonSchemas = { suite };

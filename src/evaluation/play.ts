@@ -1,0 +1,31 @@
+import { unique } from '../core/collections.js';
+import type { Change, Difference } from '../core/prediction.js';
+import type { Fitter } from './training.js';
+import { systemOf, type Contender, type Result } from './result.js';
+
+export type Rollout = 'open' | 'grounded';
+
+/** One contender's one trial of one case. */
+export interface Play {
+  contender: Contender;
+  name: string;
+  trial: number;
+  steps: number;
+  rollout: Rollout;
+  fit: Fitter;
+  /** What was predicted for the steps that the journal already holds. They are not asked again. */
+  journalled: ReadonlyMap<number, Change[]>;
+}
+
+type Heading = Pick<Result, 'format' | 'case' | 'step' | 'predictor' | 'model' | 'variant' | 'trial' | 'world' | 'true_state' | 'tables'>;
+
+export const headingOf = ({ name, contender, trial, rollout }: Play, world: string, step: number, truth: readonly Difference[]): Heading => ({
+  format: 1,
+  case: name,
+  step,
+  ...systemOf(contender),
+  trial,
+  world,
+  true_state: step === 1 || rollout === 'grounded',
+  tables: unique(truth.map(({ table }) => table)).length,
+});

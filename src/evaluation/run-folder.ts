@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { unique } from '../core/collections.js';
+import { InputError, messageOf } from '../core/errors.js';
+import { stableId } from '../core/ids.js';
+import { checkFormat } from '../instance/check-format.js';
+import { readJson } from '../instance/files/text.js';
+import { journalPath } from './journal.js';
+import { systemLabel } from './result.js';
+import type { Run } from './run.schema.js';
+
+const runPath = (folder: string): string => join(folder, 'run.json');
+const summaryPath = (folder: string): string => join(folder, 'summary.json');
+
+/** Never leaves half a file, even when the process is killed. */
+function writeJson(path: string, value: unknown): void {
+  writeFileSync(`${path}.partial`, `${JSON.stringify(value, null, 2)}\n`);
+  renameSync(`${path}.partial`, path);
+}
+
+export const writeSummary = (folder: string, summary: unknown): void => writeJson(summaryPath(folder), summary);
+
+export async function readRun(folder: string): Promise<Run> {
+  if (!existsSync(runPath(folder))) throw new InputError('NOT_A_RUN', `${folder} has no run.json. Name a folder that cascade eval wrote.`);
+  return checkFormat<Run>('run', await readJson(runPath(folder)), runPath(folder));
+}
+
+/** Everything that decides a run's results, under the names that a user knows them by. */
+function identityOf({ versions, settings, systems }: Run): Record<string, unknown> {
+  const { data, train, files, model, ...flags } = settings;
+  const flagName = (key: string) => `--${key.replace(/[A-Z_]/g, (letter) => `-${letter.replace('_', '').toLowerCase()}`)}`;
+  return {
+    'the version of cascade': versions.cascade,
+    'the version of the metrics': versions.metrics,
+    'the fingerprint of the suite or --data': data,
+    'the fingerprint of --train': train,
+    '--predictor': systems.map(systemLabel).toSorted().join(','),
+    ...Object.fromEntries(Object.entries({ ...flags, ...model }).map(([key, value]) => [flagName(key), value])),
+    ...Object.fromEntries(Object.entries(files).map(([name, fingerprint]) => [`the fingerprint of ${name}'s file`, fingerprint])),
+  };
+}
+
+/** A phrase for each setting in which two runs differ. */
+export function differencesBetween(before: Run, after: Run, [was, is]: readonly [string, string]): string[] {
+  const [first, second] = [identityOf(before), identityOf(after)];
+  const shown = (value: unknown) => (value === null || value === undefined ? 'not set' : typeof value === 'object' ? JSON.stringify(value) : String(value));
+  return unique([...Object.keys(first), ...Object.keys(second)])
+    .filter((name) => !isDeepStrictEqual(first[name] ?? null, second[name] ?? null))
+    .map((name) => `${name} ${was} ${shown(first[name])} and ${is} ${shown(second[name])}`);
+}
+
+/** Under `runs/`: the same command finds its unfinished run again, and a finished run is never overwritten. */
+export function defaultFolder(run: Run): string {
+  const base = join('runs', `${run.name.replace(/[^\w.-]+/g, '-')}-${stableId(JSON.stringify(identityOf(run))).slice(0, 6)}`);
+  for (let attempt = 1; ; attempt++) {
+    const folder = attempt === 1 ? base : `${base}-${attempt}`;
+    if (!existsSync(summaryPath(folder))) return folder;
+  }
+}
+
+/** Starts a run in a folder, or checks that the run already there is the same one. */
+export async function claimFolder(folder: string, run: Run): Promise<void> {
+  if (existsSync(runPath(folder))) {
+    const differences = differencesBetween(await readRun(folder), JSON.parse(JSON.stringify(run)), ['was', 'is now']);
+    if (differences.length === 0) return;
+    throw new InputError('OTHER_SETTINGS', `${folder} holds a run with other settings: ${differences.join('; ')}.\nUse the same settings to resume it, or another --out.`);
+  }
+  if (existsSync(journalPath(folder))) throw new InputError('NOT_A_RUN', `${folder} has a results.jsonl but no run.json, so it cannot be resumed. Use another --out.`);
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeJson(runPath(folder), run);
+  } catch (error) {
+    throw new InputError('BAD_OUT', `Cannot write to ${folder}: ${messageOf(error)}. Give --out a folder that you may write to.`, { cause: error });
+  }
+}

@@ -1,0 +1,56 @@
+import { obtain } from '../core/collections.js';
+import { readResults } from './journal.js';
+import { MISS_REASONS, systemKey, type MissReason, type Result, type System } from './result.js';
+import { readRun } from './run-folder.js';
+import type { Run, ScoreSummary } from './run.schema.js';
+import { Tally } from './tally.js';
+
+export type Summary = ScoreSummary;
+
+/** A system's totals over all its results. They are kept out of the summary, which is the same however fast a run went. */
+export interface Profile extends System {
+  results: number;
+  ms: number;
+  requests: number;
+  tokens: number;
+  dollars: number;
+  misses: Record<MissReason, number>;
+  firstError?: string;
+}
+
+/** All that the terminal and the report show, but for single cases. */
+export interface Overview {
+  run: Run;
+  summary: Summary;
+  profiles: Profile[];
+}
+
+function emptyProfile({ predictor, model, variant }: System): Profile {
+  const misses = Object.fromEntries(MISS_REASONS.map((reason) => [reason, 0])) as Profile['misses'];
+  return { predictor, model, variant, results: 0, ms: 0, requests: 0, tokens: 0, dollars: 0, misses };
+}
+
+function addTo(profile: Profile, { usage, misses, error, case: name }: Result): void {
+  profile.results++;
+  profile.ms += usage.ms;
+  profile.requests += usage.requests;
+  profile.tokens += usage.input_tokens + usage.output_tokens;
+  profile.dollars += usage.dollars ?? 0;
+  if (error === undefined) for (const { reason } of misses) profile.misses[reason]++;
+  else profile.firstError ??= `${name}: ${error}`;
+}
+
+/** Reads a run folder once. `visit` sees each result on the way. */
+export async function overviewOf(folder: string, visit?: (result: Result) => void): Promise<Overview> {
+  const run = await readRun(folder);
+  const tally = new Tally(run);
+  const profiles = new Map(run.systems.map((system) => [systemKey(system), emptyProfile(system)]));
+  for await (const result of readResults(folder)) {
+    tally.add(result);
+    addTo(obtain(profiles, systemKey(result), () => emptyProfile(result)), result);
+    visit?.(result);
+  }
+  const { headline, scores, differences } = tally.finish();
+  const missing = Math.max(0, run.steps * run.systems.length * run.settings.trials - tally.results);
+  return { run, summary: { format: 1, truth: run.truth, headline, missing, scores, differences, skipped: run.skipped }, profiles: [...profiles.values()] };
+}

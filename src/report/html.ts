@@ -1,0 +1,67 @@
+// Writes `report.html`: one file that needs no network, streamed so that a large run is never in memory.
+import { createHash } from 'node:crypto';
+import { appendFileSync, closeSync, openSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { systemKey, type Result } from '../evaluation/result.js';
+import { readRun } from '../evaluation/run-folder.js';
+import { overviewOf, type Overview } from '../evaluation/summary.js';
+import { packageFile } from '../instance/package-files.js';
+import { STYLE } from './html-style.js';
+import { reasonBits, RESULTS_PER_PACK, type Entry } from './page/data.js';
+
+/** Every piece of data is gzipped JSON in base64, so no text from an instance or a model is ever parsed as HTML. */
+const packed = (kind: string, value: unknown): string =>
+  `<script type="application/octet-stream" data-kind="${kind}">${gzipSync(JSON.stringify(value)).toString('base64')}</script>\n`;
+
+function entryOf(result: Result, systems: readonly string[]): Entry {
+  const { case: name, step, trial, scores, action, call } = result;
+  const slices = (['level', 'shift', 'access'] as const).flatMap((dimension) => (result[dimension] ? [`${dimension}=${result[dimension]}`] : []));
+  const score = Number((scores.iou_record ?? scores.iou ?? 0).toFixed(4));
+  return [name, step, trial, systems.indexOf(systemKey(result)), call ? Number(scores.iou!.toFixed(4)) : score, reasonBits(result), slices.join(' '), call?.tool ?? `${action?.op} ${action?.table}`];
+}
+
+function head(script: string): string {
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>cascade report</title>
+<style>${STYLE}</style>
+<body>
+<main><noscript>This report needs JavaScript. The same figures are in summary.json.</noscript></main>
+`;
+}
+
+async function stream(folder: string, write: (text: string) => void): Promise<Overview> {
+  const systems = (await readRun(folder)).systems.map(systemKey);
+  const script = readFileSync(packageFile('dist', 'report-page.js'), 'utf8');
+  let results: Result[] = [];
+  function flush(): void {
+    write(packed('entries', results.map((result) => entryOf(result, systems))) + packed('results', results));
+    results = [];
+  }
+  write(head(script));
+  const overview = await overviewOf(folder, (result) => results.push(result) === RESULTS_PER_PACK && flush());
+  flush();
+  write(`${packed('overview', overview)}<script>${script}</script>\n</html>\n`);
+  return overview;
+}
+
+/** Reads the folder's journal once, for the report and for the overview that it returns. */
+export async function writeReport(folder: string): Promise<{ overview: Overview; path: string }> {
+  await readRun(folder);
+  const path = join(folder, 'report.html');
+  const partial = `${path}.partial`;
+  const file = openSync(partial, 'w');
+  try {
+    const overview = await stream(folder, (text) => appendFileSync(file, text)).finally(() => closeSync(file));
+    renameSync(partial, path);
+    return { overview, path };
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}

@@ -1,0 +1,50 @@
+import { SingleBar } from 'cli-progress';
+import type { Observer } from '../evaluation/evaluate.js';
+import { printable } from './printable.js';
+
+/** A log gets a line this often, and none for a run that is over sooner. */
+const LOG_INTERVAL_MS = 15_000;
+
+/** Shows a run's progress and time left on standard error. */
+export class RunProgress implements Observer {
+  folder: string | undefined;
+  private readonly notes = new Set<string>();
+  private errors = 0;
+  private done = 0;
+  private waiting: NodeJS.Timeout | undefined;
+  private readonly bar = new SingleBar({
+    format: '{bar} {value}/{total} steps, {errors} errors, {eta_formatted} left',
+    barsize: 30,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+    clearOnComplete: true,
+    noTTYOutput: true,
+    notTTYSchedule: LOG_INTERVAL_MS,
+    etaBuffer: 500,
+    // Left to itself the bar switches wrapping off, and a kill would leave the terminal so.
+    linewrap: true,
+  });
+
+  started(folder: string, done: number, total: number): void {
+    [this.folder, this.done] = [folder, done];
+    if (done > 0) console.error(printable(`Resuming ${folder}: ${done} of ${total} results are there already.`));
+    this.waiting = setTimeout(() => this.bar.start(total, this.done, { errors: this.errors }), process.stderr.isTTY ? 0 : LOG_INTERVAL_MS);
+  }
+
+  advanced(failed: boolean): void {
+    this.errors += Number(failed);
+    this.bar.update(++this.done, { errors: this.errors });
+  }
+
+  /** Notes wait for the bar to go, which would overwrite them. */
+  note(message: string): void {
+    this.notes.add(message);
+  }
+
+  stop(): void {
+    clearTimeout(this.waiting);
+    this.bar.stop();
+    for (const note of this.notes) console.error(printable(`note: ${note}`));
+    this.notes.clear();
+  }
+}
