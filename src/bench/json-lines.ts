@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { InputError } from '../core/errors.js';
 import { decodeText, readText, unreadable } from '../instance/files/text.js';
 
 export interface Position {
@@ -46,4 +47,10 @@ export async function* linesOf(path: string, from: Position = { line: 1, offset:
     throw unreadable(path, error);
   }
   yield* take(false);
+}
+
+/** The text of a line that was read before. */
+export async function rereadLine(path: string, position: Position): Promise<string> {
+  for await (const { text } of linesOf(path, position)) return text;
+  throw new InputError('UNREADABLE_FILE', `${path} has become shorter while it was in use. Run the command again.`);
 }

@@ -1,8 +1,9 @@
 // Says why each change was missed.
 import type { Step } from '../bench/benchmark.js';
 import { groupBy } from '../core/collections.js';
+import { cellOf } from '../core/net.js';
 import type { Difference } from '../core/prediction.js';
-import { cellOf, elementOf, renamed, type RecordComparison } from './metrics/records.js';
+import { elementOf, renamed, type RecordComparison } from './metrics/records.js';
 import type { Miss } from './result.js';
 
 type Why = Pick<Miss, 'reason' | 'rule'>;

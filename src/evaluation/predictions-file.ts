@@ -2,14 +2,16 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Benchmark } from '../bench/benchmark.js';
-import { linesOf, type Position } from '../bench/json-lines.js';
+import { auditedChanges } from '../bench/importers/audit-log.js';
+import type { AuditRow } from '../bench/importers/audit-log.schema.js';
+import { linesOf, rereadLine, type Position } from '../bench/json-lines.js';
 import { obtain } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { didYouMean } from '../core/nearest.js';
 import type { Prediction } from '../core/prediction.js';
 import { checkFormat } from '../instance/check-format.js';
 import { parseJson } from '../instance/files/text.js';
-import type { AuditRow, PredictionLine } from './predictions.schema.js';
+import type { PredictionLine } from './predictions.schema.js';
 import { systemKey, type Contender, type System } from './result.js';
 
 type Place = { case?: string; step?: number; trial?: number };
@@ -20,7 +22,7 @@ const isAuditRow = (row: object): row is AuditRow => 'tablename' in row;
 /** The harness fills in whatever a change leaves out. */
 function predictionOf({ changes, error, ...rest }: PredictionLine): Prediction {
   if (error !== undefined) throw new Error(error);
-  const given = changes.map((row) => (isAuditRow(row) ? { table: row.tablename, sys_id: row.documentkey ?? '', field: row.fieldname, old: row.oldvalue, new: row.newvalue } : row));
+  const given = [...changes.filter((row) => !isAuditRow(row)), ...auditedChanges(changes.filter(isAuditRow), [])];
   return { ...rest, changes: given } as unknown as Prediction;
 }
 
@@ -28,8 +30,8 @@ function predictionOf({ changes, error, ...rest }: PredictionLine): Prediction {
 function replaying(path: string, { predictor: name, model, variant }: System, positions: ReadonlyMap<string, Position>): Contender {
   async function predict(request: Place): Promise<Prediction> {
     const position = positions.get(keyOf(request)) ?? positions.get(keyOf({ ...request, trial: undefined }));
-    for await (const { text } of position ? linesOf(path, position) : []) return predictionOf(JSON.parse(text));
-    throw new Error(`${basename(path)} has no line for this step.`);
+    if (!position) throw new Error(`${basename(path)} has no line for this step.`);
+    return predictionOf(JSON.parse(await rereadLine(path, position)));
   }
   return { predictor: { name, sees: 'record', predict, predictTool: predict }, model, variant };
 }

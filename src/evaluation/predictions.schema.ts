@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { auditRowSchema } from '../bench/importers/audit-log.schema.js';
 import { differenceSchema, outcomeSchema } from '../core/formats.schema.js';
 
 const change = differenceSchema.partial({ op: true, sys_id: true, generated: true });
-const auditRow = z.looseObject({ tablename: z.string(), fieldname: z.string(), oldvalue: z.string(), newvalue: z.string(), documentkey: z.string().optional() });
 
 const line = z.looseObject({
   format: z.literal(1).optional(),
@@ -13,11 +13,10 @@ const line = z.looseObject({
   model: z.string().nullish(),
   variant: z.string().nullish(),
   outcome: outcomeSchema.optional(),
-  changes: z.array(z.union([change, auditRow])),
+  changes: z.array(z.union([change, auditRowSchema])),
   error: z.string().optional().describe('No prediction was made, and the step scores 0'),
 });
 
 export type PredictionLine = z.infer<typeof line>;
-export type AuditRow = z.infer<typeof auditRow>;
 
 export const jsonSchemas = { 'predictions-line': line };

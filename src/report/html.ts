@@ -17,8 +17,8 @@ const packed = (kind: string, value: unknown): string =>
 function entryOf(result: Result, systems: readonly string[]): Entry {
   const { case: name, step, trial, scores, action, call } = result;
   const slices = (['level', 'shift', 'access'] as const).flatMap((dimension) => (result[dimension] ? [`${dimension}=${result[dimension]}`] : []));
-  const score = Number((scores.iou_record ?? scores.iou ?? 0).toFixed(4));
-  return [name, step, trial, systems.indexOf(systemKey(result)), call ? Number(scores.iou!.toFixed(4)) : score, reasonBits(result), slices.join(' '), call?.tool ?? `${action?.op} ${action?.table}`];
+  const score = (call ? scores.iou : (scores.iou_record ?? scores.iou))!;
+  return [name, step, trial, systems.indexOf(systemKey(result)), score, reasonBits(result), slices.join(' '), call?.tool ?? `${action?.op} ${action?.table}`];
 }
 
 function head(script: string): string {

@@ -1,23 +1,23 @@
 // Reads the trajectories of World of Workflows (Gupta et al., arXiv 2601.22130).
 import { basename, dirname, resolve } from 'node:path';
-import type { Action, Operation } from '../../core/action.js';
 import { InputError } from '../../core/errors.js';
 import { stableId } from '../../core/ids.js';
 import { idsIn, maskVolatile } from '../../core/placeholders.js';
-import type { Difference } from '../../core/prediction.js';
 import type { ToolStep } from '../../core/transition.js';
 import { checkFormat } from '../../instance/check-format.js';
 import { parseJson, readJson } from '../../instance/files/text.js';
 import type { Benchmark } from '../benchmark.js';
+import { auditedChanges } from './audit-log.js';
+import type { AuditRow } from './audit-log.schema.js';
 import { hasInstanceMark } from './wow-marks.js';
 import { writesOf } from './wow-writes.js';
-import type { WowRow, WowStep } from './wow.schema.js';
+import type { WowStep } from './wow.schema.js';
 
-const text = (value: unknown): string => String(value ?? '');
+export const KINDS_OF_DATA =
+  "Cases may be a folder that cascade generate or cascade record wrote, World of Workflows trajectories (.json), or CascadeBench's train.jsonl.";
 
-async function rowsOf(step: WowStep, place: string): Promise<readonly WowRow[]> {
-  // Rows come in no order. A record's checkpoints count its writes, and `>>> 0` puts the -1 of a delete last.
-  if (step.audits) return step.audits.toSorted((a, b) => (Number(a.record_checkpoint) >>> 0) - (Number(b.record_checkpoint) >>> 0));
+async function rowsOf(step: WowStep, place: string): Promise<readonly AuditRow[]> {
+  if (step.audits) return step.audits;
   if (step.ground_truth_state) return step.ground_truth_state.sysauditrecord;
   if (!step.state_diff) throw new InputError('NO_TRUTH', `${place} has no truth. A step needs "audits", "ground_truth_state" or "state_diff".`);
   const state = typeof step.state_diff === 'string' ? parseJson(step.state_diff, `${place}, state_diff`) : step.state_diff;
@@ -25,39 +25,20 @@ async function rowsOf(step: WowStep, place: string): Promise<readonly WowRow[]> 
   return checked!.ground_truth_state?.sysauditrecord ?? [];
 }
 
-/** Without checkpoints, a table is taken to be inserted into when none of its rows had a value before, and the tool does not update it. */
-function operationOf(row: WowRow, updated: ReadonlySet<string>): Operation {
-  if (row.fieldname === 'DELETED') return 'delete';
-  const inserted = text(row.record_checkpoint) === '' ? !updated.has(row.tablename) : text(row.record_checkpoint) === '0';
-  return inserted ? 'insert' : 'update';
-}
-
-function changesOf(rows: readonly WowRow[], writes: readonly Action[], given: string, seenIds: ReadonlySet<string>): Difference[] {
-  const updated = new Set([
-    ...rows.filter((row) => text(row.oldvalue) !== '').map((row) => row.tablename),
-    ...writes.filter(({ op }) => op === 'update').map(({ table }) => table),
-  ]);
-  const isGenerated = (value: string) => !given.includes(value) && maskVolatile(value, (id) => seenIds.has(id) || !hasInstanceMark(id)) !== value;
-  return rows.map((row) => ({
-    op: operationOf(row, updated),
-    table: row.tablename,
-    sys_id: text(row.documentkey),
-    field: row.fieldname,
-    old: text(row.oldvalue),
-    new: text(row.newvalue),
-    generated: isGenerated(text(row.newvalue)),
-  }));
-}
-
 async function readTrajectory(file: string): Promise<ToolStep[]> {
   const steps: ToolStep[] = [];
   const seenIds = new Set<string>();
   const see = (value: unknown) => idsIn(JSON.stringify(value)).forEach((id) => seenIds.add(id));
-  for (const [at, step] of (await checkFormat<WowStep[]>('wow-trajectory', await readJson(file), file)).entries()) {
+  const content = await readJson(file);
+  if (!Array.isArray(content)) throw new InputError('UNKNOWN_DATA', `${file} is not a trajectory, which is an array of steps. ${KINDS_OF_DATA}`);
+  for (const [at, step] of (await checkFormat<WowStep[]>('wow-trajectory', content, file)).entries()) {
     const [tool, parameters] = [step.action.tool_name, step.action.parameters ?? {}];
     const writes = writesOf(tool, parameters);
     see(parameters);
-    const changes = changesOf(await rowsOf(step, `${file}, step ${at + 1}`), writes, JSON.stringify(parameters), seenIds);
+    const given = JSON.stringify(parameters);
+    const isGenerated = (value: string) => !given.includes(value) && maskVolatile(value, (id) => seenIds.has(id) || !hasInstanceMark(id)) !== value;
+    const rows = await rowsOf(step, `${file}, step ${at + 1}`);
+    const changes = auditedChanges(rows, writes, seenIds).map((change) => ({ ...change, generated: isGenerated(change.new) }));
     const response = typeof step.tool_response === 'string' ? step.tool_response : JSON.stringify(step.tool_response ?? '');
     steps.push({ tool, parameters, writes, response, changes });
     see(step);

@@ -1,5 +1,6 @@
 // `iou_record`: the metric over (table, record, field, old, new).
 import { groupBy } from '../../core/collections.js';
+import { cellOf } from '../../core/net.js';
 import { replaceIds } from '../../core/placeholders.js';
 import type { Difference } from '../../core/prediction.js';
 import { bestPairs } from './assignment.js';
@@ -24,7 +25,6 @@ interface NewRecord {
 /** Past this many new records, trying every exchange of two costs more than it can gain. */
 const MOST_TO_EXCHANGE = 16;
 
-export const cellOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field]);
 export const elementOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field, change.old, change.new]);
 
 /** A change in terms of the true ids: its own record's, and any that its values refer to. */

@@ -1,8 +1,11 @@
-import { groupBy } from '../../core/collections.js';
-import type { Difference } from '../../core/prediction.js';
-import { cellOf } from './records.js';
+import { groupBy } from './collections.js';
+import type { Difference } from './prediction.js';
 
-const JOURNAL_MARK = 'JOURNAL FIELD ADDITION';
+/** The old value of a journal entry's audit row. */
+export const JOURNAL_MARK = 'JOURNAL FIELD ADDITION';
+
+/** Names one field of one record. */
+export const cellOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field]);
 
 /** Folds audit rows, oldest first, to one for each record and field. Journal entries stay apart, and a value that came back is no change. */
 export function netOf<T extends Difference>(rows: readonly T[]): T[] {
