@@ -93,3 +93,5 @@ export function compareRecords(predicted: readonly Difference[], truth: readonly
   }
   return best;
 }
+
+export { cellOf };
