@@ -1,10 +1,17 @@
+import { obtain } from '../../core/collections.js';
 import type { Row } from '../../core/reader.js';
+import { ASSET_TABLES } from './assets.js';
+import { CONTENT_TABLES } from './content.js';
+import type { Description } from './description.js';
+import { PEOPLE_TABLES } from './people.js';
+import { SYSTEM_TABLES } from './system.js';
+import { TASK_TABLES } from './tasks.js';
 
 /** Our own description of a common out-of-box table, used only when the sources do not define it. */
 export interface BuiltInTable {
   label: string;
   parent?: string;
-  /** `sys_dictionary` rows for the columns that the table adds. */
+  /** `sys_dictionary` rows for the columns that the table adds, and for inherited ones whose default it changes. */
   dictionary: readonly Row[];
   /** `sys_choice` rows. */
   choices: readonly Row[];
@@ -12,6 +19,56 @@ export interface BuiltInTable {
   number?: Row;
 }
 
-const TABLES = new Map<string, BuiltInTable>();
+const DESCRIPTIONS = new Map(Object.entries({ ...TASK_TABLES, ...PEOPLE_TABLES, ...ASSET_TABLES, ...CONTENT_TABLES, ...SYSTEM_TABLES }));
 
-export const builtInTable = (name: string): BuiltInTable | undefined => TABLES.get(name);
+const LONG_TYPES: Readonly<Record<string, string>> = {
+  date: 'glide_date', time: 'glide_date_time', duration: 'glide_duration', int: 'integer', list: 'glide_list', notes: 'journal_input',
+};
+const COLUMN = /^(?<display>\*)?(?<element>\w+)(?<flag>[?!])?(?::(?<type>\w+))?(?:>(?<reference>\w+))?(?: "(?<label>[^"]+)")?(?:=(?<fallback>.+))?$/;
+
+const inWords = (name: string): string => name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
+
+const entriesOf = (list = ''): string[] => list.split(/[,\n]/).map((entry) => entry.trim()).filter(Boolean);
+
+function dictionaryRow(name: string, entry: string, choices: Description['choices'] = {}): Row {
+  const { display, element = '', flag, type, reference = '', label = inWords(element), fallback = '' } = COLUMN.exec(entry)!.groups!;
+  return {
+    name,
+    element,
+    column_label: label,
+    internal_type: flag ? 'boolean' : type ? (LONG_TYPES[type] ?? type) : reference ? 'reference' : 'string',
+    reference,
+    default_value: flag ? String(flag === '!') : fallback,
+    display: String(display !== undefined),
+    choice: Object.hasOwn(choices, element) ? '1' : '',
+  };
+}
+
+function inherited(table: string, element: string): Row {
+  const { dictionary, parent } = builtInTable(table)!;
+  return dictionary.find((row) => row.element === element) ?? inherited(parent!, element);
+}
+
+function build(name: string, { label, parent, number, columns, defaults = {}, choices = {} }: Description): BuiltInTable {
+  const overrides = Object.entries(defaults).map(([element, value]) => ({ ...inherited(parent!, element), name, default_value: value }));
+  return {
+    label,
+    parent,
+    dictionary: [...entriesOf(columns).map((entry) => dictionaryRow(name, entry, choices)), ...overrides],
+    choices: Object.entries(choices).flatMap(([element, list]) => entriesOf(list).map((entry, at) => {
+      const [value = '', words = inWords(value)] = entry.split('=');
+      return { name, element, value, label: words, sequence: String(at), language: 'en' };
+    })),
+    number: number && { category: name, prefix: number[0], number: String(number[1] ?? 1000), maximum_digits: '7' },
+  };
+}
+
+const built = new Map<string, BuiltInTable>();
+
+/** A table is built on first use, since every command starts by loading this. */
+export function builtInTable(name: string): BuiltInTable | undefined {
+  const description = DESCRIPTIONS.get(name);
+  return description && obtain(built, name, () => build(name, description));
+}
+
+export const builtInTableNames = (): string[] => [...DESCRIPTIONS.keys()];

@@ -14,6 +14,10 @@ export const LIMITS = {
   elementDepth: 100,
   /** Documents inside documents: an update set's payload that ships a row is two deep. */
   payloadDepth: 4,
+  /** The unpacked inputs of one flow trigger. */
+  triggerBytes: 4 * MIB,
+  /** Characters and items, over all the values that a Fluent app builds from its constants. */
+  fluentValueSize: 20_000_000,
 } as const;
 
 export const inMebibytes = (bytes: number): string => `${Math.ceil(bytes / MIB)} MiB`;

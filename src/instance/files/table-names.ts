@@ -1,0 +1,9 @@
+import { builtInTable } from '../built-in/tables.js';
+import { platformTable } from '../platform-tables.js';
+
+/** Customers' and partners' tables and columns carry a prefix; the platform's own do not. */
+export const isCustomName = (name: string): boolean => /^[ux]_/.test(name);
+
+/** Whether a name is plainly a table's, without asking any source. */
+export const isTableName = (name: string): boolean =>
+  /^(u|x|sn|sys|cmdb|cmn)_[a-z0-9_]+$/.test(name) || builtInTable(name) !== undefined || platformTable(name) !== undefined;
