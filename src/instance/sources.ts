@@ -5,7 +5,6 @@ import { runOn } from '../core/reading.js';
 import type { Loaded } from './files/load.js';
 import type { Layer } from './layer.js';
 import { OverlayReader } from './overlay-reader.js';
-import { isInstanceAddress } from './remote/address.js';
 import type { RemoteOptions } from './remote/open.js';
 import { RowStore } from './store.js';
 import { uncovered } from './underlay.js';
@@ -16,8 +15,11 @@ export interface SourceOptions {
   remote?: RemoteOptions;
 }
 
+// Any other bare name could as well be a misspelt file.
+const INSTANCE_ADDRESS = /^([a-z][a-z0-9+.-]+:\/\/|dev\d+$|[\w.-]+\.(service-now|servicenowservices)\.com(\/|$)|(localhost|127(\.\d+){3}|\[::1\]):\d+(\/|$))/i;
+
 /** A URL, a host, or an instance's bare name such as `dev12345`. A file or folder of that name comes first. */
-export const isUrlSpec = (spec: string): boolean => isInstanceAddress(spec) && !existsSync(spec);
+export const isUrlSpec = (spec: string): boolean => INSTANCE_ADDRESS.test(spec.trim()) && !existsSync(spec);
 
 /** A warning quotes names from files, which must not reach a terminal as control characters. */
 const printWarning = (message: string): void => console.error(`warning: ${message.replace(/[\p{Cc}\p{Cf}]/gu, ' ')}`);
