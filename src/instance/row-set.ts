@@ -2,6 +2,7 @@ import { obtain } from '../core/collections.js';
 import { looksNumeric } from '../core/query/compare.js';
 import { EVERYTHING, type Branch, type Filter, type Term } from '../core/query/filter.js';
 import { idOf, type Row } from '../core/reader.js';
+import { IdOrder, positionOf } from './id-order.js';
 
 /** Values that can compare equal share a key. Some that cannot do too, which only widens the candidates. */
 const indexKey = (value = ''): string => (looksNumeric(value) ? String(Number(value)) : value.toLowerCase());
@@ -13,10 +14,18 @@ function indexableValues(term: Term): readonly string[] | undefined {
   return values?.some((value) => value === 'NULL') ? undefined : values;
 }
 
+/** A table of this size is quicker to read whole than to keep in order. */
+const FEW_ROWS = 64;
+
+const isKeyBound = ({ field, operator, type, value }: Term): boolean => field === 'sys_id' && operator === '>' && type === 'text' && value !== '' && value !== 'NULL';
+
 /** One class's rows. A column is indexed the first time a filter asks for one of its values. */
 export class RowSet {
   private readonly rows = new Map<string, Row>();
   private readonly indexes = new Map<string, Map<string, Set<string>>>();
+  private readonly order = new IdOrder(this.rows);
+  /** Queries compare ids without regard to case, so the order of ids answers for them only while none has a capital. */
+  private lowerCaseIds = true;
 
   get size(): number {
     return this.rows.size;
@@ -34,12 +43,15 @@ export class RowSet {
     const id = idOf(row);
     this.unindex(id);
     this.rows.set(id, row);
+    this.order.touch(id);
+    this.lowerCaseIds &&= id === id.toLowerCase();
     for (const [field, index] of this.indexes) obtain(index, indexKey(row[field]), () => new Set<string>()).add(id);
   }
 
   remove(id: string): void {
     this.unindex(id);
     this.rows.delete(id);
+    this.order.touch(id);
   }
 
   /** A superset of the rows that match. */
@@ -51,6 +63,18 @@ export class RowSet {
       for (const ids of sets) for (const id of ids) found.add(id);
     }
     return [...found].map((id) => this.rows.get(id)).filter((row) => row !== undefined);
+  }
+
+  /**
+   * All rows in order of sys_id, where those past the filter's `sys_id>…` start, and the rest of the filter.
+   * Undefined when the order would not help: an index narrows the filter, or every row must be tested anyway.
+   */
+  scan(filter: Filter = EVERYTHING, stopsEarly = false): { rows: readonly Row[]; start: number; rest: Filter } | undefined {
+    if (this.size <= FEW_ROWS || !this.lowerCaseIds || filter.every((branch) => branch.some((group) => group.every(indexableValues)))) return undefined;
+    const key = filter.length === 1 ? filter[0]!.find(([term, more]) => !more && term && isKeyBound(term)) : undefined;
+    if (!key) return stopsEarly ? { rows: this.order.current(), start: 0, rest: filter } : undefined;
+    const rows = this.order.current();
+    return { rows, start: positionOf(rows, `${key[0]!.value.toLowerCase()}\u0000`), rest: [filter[0]!.filter((group) => group !== key)] };
   }
 
   private narrowest(branch: Branch): ReadonlySet<string>[] | undefined {

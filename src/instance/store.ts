@@ -2,13 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { groupBy, obtain, unique } from '../core/collections.js';
 import type { Notice } from '../core/prediction.js';
 import { aggregateRows } from '../core/query/aggregate.js';
-import { is, where, type Filter } from '../core/query/filter.js';
-import { rowMatches, sortRows, type RowLookup } from '../core/query/match.js';
+import { compareValues } from '../core/query/compare.js';
+import { EVERYTHING, is, pathsOf, where, type Filter, type Path, type Sort } from '../core/query/filter.js';
+import { rowMatches, sortRows, valueAt, type RowLookup } from '../core/query/match.js';
 import { idOf, visible, type AggregateResult, type Aggregation, type Read, type ReadResult, type Row } from '../core/reader.js';
 import { builtInTable } from './built-in/tables.js';
 import { naturalKey, storedRows, type Layer, type Tables, type WritableReader } from './layer.js';
 import { isConfiguration, naturalKeyOf } from './platform-tables.js';
 import { RowSet } from './row-set.js';
+
+const namesClass = (paths: readonly Path[]): boolean => paths.some(({ field }) => field === 'sys_class_name');
+
+const matchesAll = (filter: Filter = EVERYTHING): boolean => filter.some((branch) => branch.length === 0);
 
 /** An instance held in memory, and the reader over it. */
 export class RowStore implements WritableReader {
@@ -57,8 +62,14 @@ export class RowStore implements WritableReader {
     return undefined;
   };
 
-  select({ table, filter, order, limit }: Read): Row[] {
-    return sortRows(this.matching(table, filter), order, this.get).slice(0, limit);
+  select({ table, filter, order = [], limit }: Read): Row[] {
+    const [first] = order;
+    const byId = !first || (first.field === 'sys_id' && first.type === 'text' && !first.descending);
+    const rows = this.family(table).flatMap((member) => {
+      const found = this.matching(member, filter, byId ? limit : undefined);
+      return (limit && !namesClass(order) ? this.contenders(found, first, limit) : found).map((row) => this.withClass(member, row));
+    });
+    return sortRows(rows, order, this.get).slice(0, limit);
   }
 
   async read(reads: readonly Read[]): Promise<ReadResult[]> {
@@ -66,7 +77,14 @@ export class RowStore implements WritableReader {
   }
 
   async aggregate(aggregation: Aggregation): Promise<AggregateResult> {
-    return { groups: aggregateRows(this.matching(aggregation.table, aggregation.filter), aggregation), hiddenRows: false };
+    const { table, filter, groupBy: keys = [], measures = [] } = aggregation;
+    const members = this.family(table);
+    if (keys.length + measures.length === 0) {
+      return { groups: [{ key: [], count: members.reduce((total, member) => total + this.count(member, filter), 0), values: [] }], hiddenRows: false };
+    }
+    const classed = namesClass([...keys.map((field) => ({ field })), ...measures]);
+    const rows = members.flatMap((member) => this.matching(member, filter).map((row) => (classed ? this.withClass(member, row) : row)));
+    return { groups: aggregateRows(rows, aggregation), hiddenRows: false };
   }
 
   /** Every row, under its real class, as a snapshot holds them. */
@@ -74,11 +92,34 @@ export class RowStore implements WritableReader {
     return Object.fromEntries([...this.sets].filter(([, set]) => set.size > 0).map(([table, set]) => [table, [...set.values()]]));
   }
 
-  private matching(table: string, filter?: Filter): Row[] {
-    return this.family(table).flatMap((member) =>
-      (this.sets.get(member)?.candidates(filter) ?? [])
-        .map((row) => this.withClass(member, row))
-        .filter((row) => rowMatches(row, filter, this.get)));
+  /** One class's rows, as stored: filling in the class copies a row. It may stop once it has the `enough` with the lowest sys_ids. */
+  private matching(member: string, filter: Filter | undefined, enough?: number): Row[] {
+    const set = this.sets.get(member);
+    const scan = set?.scan(filter, enough !== undefined);
+    const { rows, start, rest } = scan ?? { rows: set?.candidates(filter) ?? [], start: 0, rest: filter };
+    const [classed, most] = [namesClass(pathsOf(rest)), (scan && enough) ?? Infinity];
+    const found: Row[] = [];
+    for (let at = start; at < rows.length && found.length < most; at++) {
+      if (rowMatches(classed ? this.withClass(member, rows[at]!) : rows[at]!, rest, this.get)) found.push(rows[at]!);
+    }
+    return found;
+  }
+
+  private count(member: string, filter?: Filter): number {
+    const set = this.sets.get(member);
+    if (!set || matchesAll(filter)) return set?.size ?? 0;
+    const scan = set.scan(filter);
+    return scan && matchesAll(scan.rest) ? scan.rows.length - scan.start : this.matching(member, filter).length;
+  }
+
+  /** Leaves out rows that cannot be among the first `limit`, since that many of a sample already come before them. */
+  private contenders(rows: Row[], sort: Sort | undefined, limit: number): Row[] {
+    const stride = Math.floor(Math.sqrt(rows.length / limit));
+    if (stride < 8) return rows;
+    const last = sortRows(rows.filter((_, at) => at % stride === 0), sort && [sort], this.get)[limit - 1]!;
+    if (!sort) return rows.filter((row) => idOf(row) <= idOf(last));
+    const bound = valueAt(last, sort, this.get);
+    return rows.filter((row) => compareValues(valueAt(row, sort, this.get), bound, sort.type) * (sort.descending ? -1 : 1) <= 0);
   }
 
   private withClass(table: string, row: Row): Row {

@@ -5,6 +5,7 @@ import { testTerm } from '../../core/query/match.js';
 import { makeTerm, operatorNamed } from '../../core/query/parse.js';
 import type { Aggregation, Group, Measure, Row } from '../../core/reader.js';
 import { aggregate, readOne, type Reading } from '../../core/reading.js';
+import { isConfiguration } from '../../instance/platform-tables.js';
 import type { Table } from '../../instance/table.js';
 import type { Call } from './call.js';
 import { columnsNamed, holderOf, rawValue, type Column } from './columns.js';
@@ -21,7 +22,9 @@ const measureNamed = (name = ''): Measure | undefined => MEASURES.find((measure)
 
 /** Rows that the account may not read are counted too, as on an instance. */
 function* groupsOf(call: Call, table: Table, filter: Filter, columns: readonly Column[], aggregation: Aggregation): Reading<readonly Group[]> {
-  if (columns.length === 0) return (yield* aggregate({ table: table.name, filter })).groups;
+  // A missing boolean or class has a value all the same, and a script may be protected.
+  const readsAsStored = (column: Column) => !column.name.includes('.') && rawValue(column, {}) === '';
+  if (columns.every(readsAsStored) && !isConfiguration(table.name)) return (yield* aggregate({ ...aggregation, filter })).groups;
   const flat: Row[] = [];
   for (const stored of (yield* readOne({ table: table.name, filter })).rows) {
     const row = call.access.withoutProtectedScript(table.name, stored);
