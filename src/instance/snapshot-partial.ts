@@ -9,6 +9,10 @@ export interface PartialTable {
   cut?: boolean;
   /** Even so, it holds every row that has one of these values in the column. */
   whole_for?: Readonly<Record<string, readonly string[]>>;
+  /** It lacks rows that have one of these values in the column, and no others unless it is `cut`. */
+  lacks_for?: Readonly<Record<string, readonly string[]>>;
+  /** Why rows are lacking, when the bound on records is not the cause. */
+  reason?: string;
   /** Columns that were secret or withheld. */
   omitted?: readonly string[];
 }
@@ -47,20 +51,22 @@ class PartialReader extends RelayReader {
 
   private async whyLacking({ table, filter = EVERYTHING, order = [] }: Read): Promise<string | undefined> {
     const own = this.tables.get(table);
-    const cut = (name: string) => `the snapshot holds only some rows of ${name}; take it again with a higher --records, or use the instance`;
+    const cut = (name: string) =>
+      `the snapshot lacks rows of ${name}: ${this.tables.get(name)?.reason ?? 'they were cut, so take it again with a higher --records, or use the instance'}`;
     for (const path of [...pathsOf(filter), ...order]) {
       if (own?.omitted?.includes(firstField(path))) return `the snapshot leaves out ${firstField(path)} of ${table}`;
       const passed = path.through?.find((name) => this.tables.get(name)?.cut);
       if (passed) return cut(passed);
     }
-    if (!own?.cut) return undefined;
+    if (!own) return undefined;
     const answerable = await Promise.all(filter.map((branch) => this.holdsAll(table, own, branch)));
-    if (answerable.every(Boolean)) return undefined;
-    return table === 'sys_properties' ? 'the snapshot leaves out secret properties, and those that no script names' : cut(table);
+    return answerable.every(Boolean) ? undefined : cut(table);
   }
 
-  private async holdsAll(table: string, { whole_for: wholeFor = {} }: PartialTable, branch: Branch): Promise<boolean> {
-    if (Object.entries(wholeFor).some(([column, values]) => pinnedValues(branch, column)?.every((value) => values.includes(value)))) return true;
+  private async holdsAll(table: string, { cut, whole_for: wholeFor = {}, lacks_for: lacksFor = {} }: PartialTable, branch: Branch): Promise<boolean> {
+    const staysIn = ([column, values]: [string, readonly string[]]) => pinnedValues(branch, column)?.every((value) => values.includes(value));
+    const avoids = ([column, values]: [string, readonly string[]]) => pinnedValues(branch, column)?.every((value) => !values.includes(value));
+    if (cut ? Object.entries(wholeFor).some(staysIn) : Object.entries(lacksFor).every(avoids)) return true;
     const ids = pinnedValues(branch, 'sys_id');
     if (!ids) return false;
     const [found] = await super.read([{ table, filter: where(isIn('sys_id', ids)), fields: [] }]);
