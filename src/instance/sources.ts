@@ -2,10 +2,12 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../core/errors.js';
 import type { Reader, Source } from '../core/reader.js';
 import { runOn } from '../core/reading.js';
+import type { SourceLayer } from './files/findings.js';
 import type { Loaded } from './files/load.js';
 import type { Layer } from './layer.js';
 import { OverlayReader } from './overlay-reader.js';
 import type { RemoteOptions } from './remote/open.js';
+import { withPartialTables, type PartialTables } from './snapshot-partial.js';
 import { RowStore } from './store.js';
 import { uncovered } from './underlay.js';
 
@@ -34,7 +36,7 @@ async function load(spec: string): Promise<Loaded> {
  * A layer for each file, folder or `demo`. They are loaded together, because one may hold the dictionary that another's lists need.
  * @param options `below` is what the layers will lie on, whose dictionary counts too.
  */
-export async function loadLayers(specs: readonly string[], options: SourceOptions & { below?: Reader } = {}): Promise<Layer[]> {
+export async function loadLayers(specs: readonly string[], options: SourceOptions & { below?: Reader } = {}): Promise<SourceLayer[]> {
   const { below, onWarning = printWarning } = options;
   const sources: Loaded[] = [];
   // One at a time, so that of several bad sources the first is always the one reported.
@@ -69,6 +71,9 @@ export async function openSources(specs: readonly string[] = [], options: Source
   if (urls.length > 1) throw new InputError('BAD_SOURCE', 'Only one source can be a live instance. Save the other with "cascade snapshot", and give its file.');
   const at = specs.findIndex(isUrlSpec);
   if (specs.length === 0 || at >= 0) return openLive(specs[at], specs.slice(0, at), specs.slice(at + 1), options);
-  const store = new RowStore(...(await loadLayers(specs, options)));
-  return { reader: () => store, close: async () => {} };
+  const layers = await loadLayers(specs, options);
+  const partial: PartialTables = Object.assign({}, ...layers.map((layer) => layer.partial));
+  const store = new RowStore(...layers);
+  const reader = Object.keys(partial).length > 0 ? withPartialTables(store, partial) : store;
+  return { reader: () => reader, close: async () => {} };
 }

@@ -28,6 +28,39 @@ export const SYSTEM_TABLES: Descriptions = {
     label: 'Custom Application',
     columns: 'name, scope, source, version, short_description, vendor, vendor_prefix, js_level "JavaScript Mode", active!, private?, trackable!',
   },
+  sys_script_client: {
+    label: 'Client Script',
+    parent: 'sys_metadata',
+    columns: 'name, table:table_name, type, field "Field name", script:script, description, active!, global!, applies_extended? "Inherited", isolate_script!, ui_type:int=0',
+  },
+  sys_ui_policy: {
+    label: 'UI Policy',
+    parent: 'sys_metadata',
+    columns: `*short_description, table:table_name, conditions:conditions, active!, order:int=100, global!, inherit?, on_load!, reverse_if_false!
+      run_scripts?, script_true:script "Execute if true", script_false:script "Execute if false", description`,
+  },
+  sys_ui_policy_action: {
+    label: 'UI Policy Action',
+    parent: 'sys_metadata',
+    columns: 'ui_policy>sys_ui_policy, table:table_name, field "Field name", mandatory=ignore, visible=ignore, disabled "Read only"=ignore, cleared?',
+  },
+  sys_ui_action: {
+    label: 'UI Action',
+    parent: 'sys_metadata',
+    columns: `name, table:table_name, action_name, active!, order:int=100, condition, script:script, client?, onclick, comments, hint
+      show_insert!, show_update!, form_button?, form_link?, form_context_menu?, list_button?, list_choice?, list_context_menu?`,
+  },
+  sys_ui_script: { label: 'UI Script', parent: 'sys_metadata', columns: 'name "API Name", script_name, script:script, description, active!, global?, ui_type:int=0' },
+  sp_portal: { label: 'Service Portal', parent: 'sys_metadata', columns: '*title, url_suffix "URL suffix", homepage>sp_page, theme>sp_theme, default?' },
+  sp_instance: { label: 'Instance', parent: 'sys_metadata', columns: '*title, id "ID", sp_widget>sp_widget "Widget", widget_parameters, active!, order:int' },
+  sys_flow_context: {
+    label: 'Flow engine context',
+    columns: 'name, flow>sys_hub_flow, state, source_table:table_name, source_record:document_id, error_message, run_time:int',
+  },
+  cost_plan_breakdown: {
+    label: 'Cost Plan Breakdown',
+    columns: 'cost_plan>cost_plan, task>task, fiscal_period>fiscal_period, breakdown_type, cost_default_currency:currency "Functional cost"',
+  },
   syslog: { label: 'Log Entry', columns: 'level=0, message, source', choices: { level: '-1=Debug, 0=Information, 1=Warning, 2=Error' } },
   ecc_queue: {
     label: 'Queue',

@@ -1,9 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import type { Notice } from '../../core/prediction.js';
 import { idOf, type Row } from '../../core/reader.js';
-import type { Layer } from '../layer.js';
 import { isConfiguration, platformTable } from '../platform-tables.js';
-import type { Findings } from './findings.js';
+import type { Findings, SourceLayer } from './findings.js';
 import { deriveTriggers } from './flows.js';
 import { dropPartialDefinitions } from './partial-tables.js';
 import { settle, type RowsByTable } from './versions.js';
@@ -70,19 +69,19 @@ async function derive(tables: RowsByTable, warnings: string[]): Promise<Notice[]
   return deriveTriggers(tables);
 }
 
-/** A snapshot, or the rows of a list, which state each row once. */
-export async function completeLayer(layer: Layer, warnings: string[]): Promise<Layer> {
+/** A snapshot, which states each row once. */
+export async function completeSnapshot(layer: SourceLayer, warnings: string[]): Promise<SourceLayer> {
   const tables = new Map(Object.entries(layer.tables));
   const gaps = await derive(tables, warnings);
   return { ...layer, tables: Object.fromEntries(tables), gaps: [...(layer.gaps ?? []), ...gaps] };
 }
 
 /** Exports, which may state a row several times and a table in part. */
-export async function completeFindings({ versions, gaps, warnings, wholeTables }: Findings): Promise<Layer> {
+export async function completeFindings({ versions, gaps, warnings, wholeTables, partial }: Findings): Promise<SourceLayer> {
   const { tables, deleted } = settle(versions);
   const derivedGaps = await derive(tables, warnings);
   fillScope(tables);
   dropPartialDefinitions(tables, new Set(wholeTables));
   warnOfCopies(tables.get('sys_script') ?? [], warnings);
-  return { tables: Object.fromEntries(tables), deleted: Object.fromEntries(deleted), gaps: [...gaps, ...derivedGaps] };
+  return { tables: Object.fromEntries(tables), deleted: Object.fromEntries(deleted), gaps: [...gaps, ...derivedGaps], partial };
 }

@@ -1,10 +1,8 @@
 import { posix } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import type { Layer } from '../layer.js';
-import { Findings } from './findings.js';
+import { Findings, type SourceLayer } from './findings.js';
 import { isObject, isSnapshot, readJsonLists, readSnapshot } from './json.js';
 import type { Sheet } from './lists/sheet.js';
-import { isTableName } from './table-names.js';
 import { decodeText, parseJson } from './text.js';
 
 const SOURCE_KINDS = 'Give a snapshot, an XML export, a CSV or JSON list export, an app folder or a zip of them.';
@@ -19,10 +17,12 @@ function holding(sheets: readonly Sheet[]): Findings {
 }
 
 /** One file that is not a zip. Its content tells its format; a snapshot comes back whole, as a layer. */
-export async function readFile(bytes: Uint8Array, place: string, inFolder: boolean): Promise<Findings | Layer> {
+export async function readFile(bytes: Uint8Array, place: string, inFolder: boolean): Promise<Findings | SourceLayer> {
   const text = decodeText(bytes);
   const { name, ext } = posix.parse(place.replaceAll('\\', '/'));
   const [extension, first] = [ext.toLowerCase(), /\S/.exec(text)?.[0]];
+  // Other tools keep JSON beside the exports, under names such as `widget.data.json`. Whether it is sound is not our concern.
+  if (inFolder && extension === '.json' && name.includes('.') && !/"(tables|records|result|sys_id)"/.test(text)) return holding([]);
   if (first === undefined) throw notASource(`${place} is empty.`);
   if (first === '<') return (await import('./xml/records.js')).readXml(text, place);
 
@@ -30,7 +30,7 @@ export async function readFile(bytes: Uint8Array, place: string, inFolder: boole
   if (isList ? /^\s*(\{\s*"|\[\s*\{)/.test(text) : first === '{' || first === '[' || extension === '.json') {
     const value = parseJson(text, place);
     if (isSnapshot(value) || (!inFolder && isObject(value) && ('tables' in value || ('format' in value && value.format !== 1)))) return readSnapshot(value, place);
-    const sheets = readJsonLists(value, { place, name, inFolder }, isTableName);
+    const sheets = readJsonLists(value, { place, name, inFolder });
     if (sheets.length === 0 && !inFolder) throw notASource(`${place} is JSON, but has no "tables", "records" or "result".`);
     return holding(sheets);
   }

@@ -1,6 +1,13 @@
 import type { Notice } from '../../core/prediction.js';
 import type { Row } from '../../core/reader.js';
+import type { Layer } from '../layer.js';
+import type { PartialTables } from '../snapshot-partial.js';
 import type { Sheet } from './lists/sheet.js';
+
+export interface SourceLayer extends Layer {
+  /** What a snapshot says that it lacks. */
+  partial?: PartialTables;
+}
 
 /** One statement about a row. A folder, or even one update set, may hold several about the same row. */
 export interface Version {
@@ -22,6 +29,7 @@ export class Findings {
   readonly warnings: string[] = [];
   /** Tables that a snapshot defines, which it does in full. */
   readonly wholeTables: string[] = [];
+  readonly partial: PartialTables = {};
   /** How many files were recognised as sources, empty ones included. */
   sources = 0;
 
@@ -31,6 +39,7 @@ export class Findings {
     for (const table of other.wholeTables) this.wholeTables.push(table);
     this.sheets.push(...other.sheets);
     this.warnings.push(...other.warnings);
+    Object.assign(this.partial, other.partial);
     this.sources += other.sources;
   }
 }

@@ -47,7 +47,7 @@ export function deriveTriggers(tables: RowsByTable): Notice[] {
   const flowOfTrigger = new Map([...flows.values()].map((flow) => [flow.remote_trigger_id, flow]));
   const triggers = rowsOf('sys_flow_record_trigger').map((trigger) => {
     const flow = flowOfTrigger.get(idOf(trigger));
-    return flow ? { name: flow.name ?? '', ...trigger, ...(flow.active === 'false' && { active: 'false' }) } : trigger;
+    return flow ? { ...trigger, name: trigger.name || (flow.name ?? ''), ...(flow.active === 'false' && { active: 'false' }) } : trigger;
   });
   const covered = new Set(triggers.map((trigger) => flowOfTrigger.get(idOf(trigger))?.sys_id));
   const parentOf = new Map(rowsOf('sys_hub_flow_snapshot').map((snapshot) => [idOf(snapshot), snapshot.parent_flow]));

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import type { Layer } from '../layer.js';
 import { readFile } from './file.js';
-import { Findings, notLoaded } from './findings.js';
+import { Findings, notLoaded, type SourceLayer } from './findings.js';
 import { LIMITS, pastLimit } from './limits.js';
 import { decodeText } from './text.js';
 import type { Tree } from './tree.js';
@@ -33,11 +32,12 @@ function staleApps(tree: Tree, findings: Findings): string[] {
   return stale.flatMap((folder) => ['sys_app_', 'update/', 'author_elective_update/', 'dictionary/'].map((part) => folder + part));
 }
 
-function snapshotFindings({ tables, gaps = [] }: Layer): Findings {
+function snapshotFindings({ tables, gaps = [], partial }: SourceLayer): Findings {
   const findings = new Findings();
   for (const [table, rows] of Object.entries(tables)) for (const row of rows) findings.versions.push({ table, row });
   for (const { name = '' } of [...(tables.sys_db_object ?? []), ...(tables.sys_dictionary ?? [])]) findings.wholeTables.push(name);
   for (const gap of gaps) findings.gaps.push(gap);
+  Object.assign(findings.partial, partial);
   findings.sources = 1;
   return findings;
 }
@@ -58,7 +58,7 @@ export function readZip(bytes: Uint8Array, place: string, { depth, budget }: Pac
  */
 export async function readTree(tree: Tree, only = '', packing?: Packing): Promise<Findings> {
   const findings = new Findings();
-  const attempt = async (load: () => Promise<Findings | Layer>) => {
+  const attempt = async (load: () => Promise<Findings | SourceLayer>) => {
     try {
       const loaded = await load();
       findings.add(loaded instanceof Findings ? loaded : snapshotFindings(loaded));

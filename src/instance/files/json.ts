@@ -3,8 +3,10 @@ import { InputError } from '../../core/errors.js';
 import type { Notice } from '../../core/prediction.js';
 import type { Row } from '../../core/reader.js';
 import { checkFormat } from '../check-format.js';
-import type { Layer } from '../layer.js';
+import type { PartialTable, PartialTables } from '../snapshot-partial.js';
+import type { SourceLayer } from './findings.js';
 import type { Sheet } from './lists/sheet.js';
+import { isTableName } from './table-names.js';
 
 type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -31,14 +33,22 @@ export const isSnapshot = (value: unknown): value is JsonObject => isObject(valu
 
 const isNotice = (value: unknown): value is Notice => isObject(value) && typeof value.kind === 'string' && typeof value.message === 'string';
 
-export async function readSnapshot(snapshot: JsonObject, place: string): Promise<Layer> {
+function readPartial(partial: unknown, place: string): PartialTables {
+  const isSound = (table: unknown): table is PartialTable =>
+    isObject(table) && Array.isArray(table.omitted ?? []) && Object.values(table.whole_for ?? {}).every((values) => Array.isArray(values));
+  if (isObject(partial) && Object.values(partial).every(isSound)) return partial as PartialTables;
+  throw new InputError('BAD_FORMAT', `${place}: "partial" is not as "cascade snapshot" writes it. Take the snapshot again.`);
+}
+
+export async function readSnapshot(snapshot: JsonObject, place: string): Promise<SourceLayer> {
   // The schema's validator is slow to start, so it is asked only to word a fault.
   if (snapshot.format !== 1 || !isObject(snapshot.tables)) await checkFormat('snapshot', snapshot, place);
   const tables = Object.entries(snapshot.tables as JsonObject).map(([table, rows]) => {
     if (!Array.isArray(rows)) throw new InputError('BAD_FORMAT', `${place}: tables.${table} must be a list of rows.`);
     return [table, rows.map((row, at) => rowOf(row, () => `${place}: tables.${table}.${at}`))] as const;
   });
-  return { tables: Object.fromEntries(tables), gaps: Array.isArray(snapshot.gaps) ? snapshot.gaps.filter(isNotice) : [] };
+  const gaps = Array.isArray(snapshot.gaps) ? snapshot.gaps.filter(isNotice) : [];
+  return { tables: Object.fromEntries(tables), gaps, partial: readPartial(snapshot.partial ?? {}, place) };
 }
 
 function sheetRows(records: readonly unknown[], place: string): Sheet['rows'] {
@@ -48,20 +58,25 @@ function sheetRows(records: readonly unknown[], place: string): Sheet['rows'] {
   return [{ at: 'the keys', cells: header }, ...rows.map((row, at) => ({ at: `record ${at + 1}`, cells: header.map((key) => row.get(key)) }))];
 }
 
+const isFlat = (record: unknown): boolean => isObject(record) && Object.values(record).every((cell) => cellText(cell) !== undefined);
+
 const hasId = (record: unknown): boolean => isObject(record) && Object.keys(record).some((key) => /^sys[_ ]?id$/i.test(key));
 
 /**
  * The lists in an export (`records`), a Table API reply (`result`), a bare array, or an object of arrays by table.
- * A folder holds other JSON too, so there a bare list counts only when it carries ids or is named like a table.
+ * A folder holds other JSON too, so there a bare list is surely ours only when it carries ids or is named like a table.
  */
-export function readJsonLists(value: unknown, file: Omit<Sheet, 'rows'>, isTableName: (name: string) => boolean): Sheet[] {
+export function readJsonLists(value: unknown, file: Omit<Sheet, 'rows'>): Sheet[] {
   const sheet = (records: readonly unknown[], name = file.name): Sheet => ({ ...file, name, rows: sheetRows(records, file.place) });
   const wrapped = isObject(value) ? (value.records ?? value.result) : undefined;
   const named = isObject(value) && typeof value.table === 'string' ? value.table : undefined;
   if (Array.isArray(wrapped)) return [sheet(wrapped, named)];
   const single = [wrapped, value].find(hasId);
   if (single) return [sheet([single])];
-  if (Array.isArray(value)) return !file.inFolder || hasId(value[0]) || isTableName(file.name) ? [sheet(value)] : [];
+  if (Array.isArray(value)) {
+    if (!file.inFolder || hasId(value[0]) || isTableName(file.name)) return [sheet(value)];
+    return value.length > 0 && value.every(isFlat) ? [{ ...sheet(value), tentative: true }] : [];
+  }
   const lists = Object.entries(isObject(value) ? value : {}).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
   return lists.filter(([key, records]) => hasId(records[0]) || isTableName(key)).map(([key, records]) => sheet(records, isTableName(key) ? key : file.name));
 }

@@ -2,10 +2,9 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/nearest.js';
-import type { Layer } from '../layer.js';
-import { completeFindings, completeLayer } from './complete.js';
+import { completeFindings, completeSnapshot } from './complete.js';
 import { notASource, readFile } from './file.js';
-import { Findings } from './findings.js';
+import { Findings, type SourceLayer } from './findings.js';
 import { FLUENT_CONFIG, isFluentFile, readTree, readZip } from './folder.js';
 import type { Sheet } from './lists/sheet.js';
 import { placeOf, readBytes } from './text.js';
@@ -14,7 +13,7 @@ import { isZip } from './zip.js';
 
 /** A file or folder, but for its list exports, which wait for the dictionary of every source. */
 export interface Loaded {
-  layer: Layer;
+  layer: SourceLayer;
   sheets: readonly Sheet[];
   warnings: string[];
 }
@@ -45,7 +44,7 @@ async function readOnDisk(path: string): Promise<Findings> {
   return readTree(openFolder(top), relative(top, path).replaceAll(sep, '/') + (tree ? '/' : ''));
 }
 
-async function read(path: string): Promise<Findings | Layer> {
+async function read(path: string): Promise<Findings | SourceLayer> {
   if (path !== '-' && !existsSync(path)) throw missing(path);
   if (isFolder(path) || isFluentFile(path)) return readOnDisk(path);
   const bytes = await readBytes(path);
@@ -55,7 +54,7 @@ async function read(path: string): Promise<Findings | Layer> {
 export async function loadPath(path: string): Promise<Loaded> {
   const found = await read(path);
   const warnings: string[] = [];
-  if (!(found instanceof Findings)) return { layer: await completeLayer(found, warnings), sheets: [], warnings };
+  if (!(found instanceof Findings)) return { layer: await completeSnapshot(found, warnings), sheets: [], warnings };
   if (found.sources === 0) {
     const [gap, ...more] = found.gaps;
     if (!gap) throw notASource(`${path} holds no source.`);

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../../core/errors.js';
 import { isSysId, stableId } from '../../../core/ids.js';
+import type { Row } from '../../../core/reader.js';
 import { isConfiguration } from '../../platform-tables.js';
 import { Findings, notLoaded, type Version } from '../findings.js';
 import type { Tree } from '../tree.js';
@@ -25,8 +27,9 @@ class FluentApp {
   readonly findings = new Findings();
   private readonly app: App;
   private readonly scopeId: string;
-  /** Where each sys_id was first defined. */
-  private readonly defined = new Map<string, string>();
+  /** The latest record under each table and `$id`. */
+  private readonly defined = new Map<string, { place: string; row: Row }>();
+  private readonly usedIds = new Set<string>();
 
   constructor(files: AppFiles) {
     const { scope = 'global', scopeId = stableId('scope', scope), name = scope, jsLevel = 'es_latest', serverModulesDir = 'src/server' } = files.settings('now.config.json');
@@ -79,12 +82,19 @@ class FluentApp {
     const { table, row } = DEFINITIONS.get(api)!(options, args) ?? {};
     if (!table || !row) return;
     const key = options.text('$id') ?? row.name ?? JSON.stringify(row);
+    const earlier = this.defined.get(`${table} ${key}`);
+    // Under one id, name and table, it is one record written twice. Anything else that shares an id is a record of its own.
+    const restated = earlier && row.name !== undefined && earlier.row.name === row.name && earlier.row.collection === row.collection;
     const id = row.sys_id ?? this.app.idOf(table, key);
-    const first = this.defined.get(`${table} ${id}`);
-    if (first && isConfiguration(table)) this.findings.warnings.push(`The $id "${key}" is used twice, at ${first} and at ${place}. Both records are loaded.`);
-    const sys_id = first ? stableId(id, this.defined.size) : id;
-    this.defined.set(`${table} ${sys_id}`, place);
-    this.store({ table, row: { ...row, sys_id } });
+    const stored = { ...row, sys_id: restated ? earlier.row.sys_id! : this.usedIds.has(id) ? stableId(id, this.usedIds.size) : id };
+    if (earlier) {
+      const outcome = restated ? 'Both have one name, so the later replaces the earlier' : 'Both records are loaded';
+      this.findings.warnings.push(`The $id "${key}" is used twice, at ${earlier.place} and at ${place}. ${outcome}.`);
+      if (restated && !isDeepStrictEqual(earlier.row, stored)) this.app.onFault(`${earlier.place}, since "${row.name}" is defined differently under its $id at ${place}.`);
+    }
+    this.usedIds.add(stored.sys_id);
+    this.defined.set(`${table} ${key}`, { place, row: stored });
+    this.store({ table, row: stored });
   }
 
   private store({ table, row }: Version): void {

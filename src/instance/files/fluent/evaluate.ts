@@ -70,7 +70,8 @@ export class Evaluator {
     return value instanceof ModuleExport ? this.constant(value) : value;
   }
 
-  private affords(size: number): boolean {
+  /** Takes from the allowance, if there is enough. */
+  affords(size: number): boolean {
     if (size > this.allowance) return false;
     this.allowance -= size;
     return true;
@@ -165,11 +166,23 @@ export class Evaluator {
     return isList(object) && /^\d+$/.test(key) ? object[Number(key)] : object instanceof Unknown ? object : this.unknown(node, file);
   }
 
+  private json([value, , indent]: readonly Value[], node: Node, file: SourceFile): Value {
+    let fault: Unknown | undefined;
+    const plain = (_key: string, part: Value) => {
+      if (!this.affords(typeof part === 'string' ? part.length + 16 : 16)) fault = this.tooLarge(node, file);
+      else if (!isPrimitive(part) && !isList(part) && !isFields(part)) fault ??= this.unknown(node, file);
+      return fault ? undefined : isFields(part) ? Object.fromEntries(part) : part;
+    };
+    const text = JSON.stringify(value, plain, typeof indent === 'number' ? indent : undefined);
+    return fault ?? text;
+  }
+
   private call(node: CallExpression, file: SourceFile): Value {
     const args = node.arguments.map((argument) => this.value(argument, file));
     const [first] = args;
     const callee = this.value(node.callee, file);
     if (callee instanceof SdkName) {
+      if (callee.name === 'JSON.stringify') return this.json(args, node, file);
       if (callee.name !== 'Now.include') return new Call(callee.name, args);
       return typeof first === 'string' ? new Included(posix.join(posix.dirname(file.path), first.replaceAll('\\', '/'))) : this.unknown(node, file);
     }

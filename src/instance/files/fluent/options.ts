@@ -1,6 +1,7 @@
 import { InputError } from '../../../core/errors.js';
 import type { Row } from '../../../core/reader.js';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../../../core/time.js';
+import { LIMITS } from '../limits.js';
 import type { Evaluator } from './evaluate.js';
 import type { AppFiles } from './files.js';
 import type { Modules } from './modules.js';
@@ -99,10 +100,16 @@ export class Options {
   textOf(given: Value, inList = false): string {
     const value = this.needed(given);
     if (isPrimitive(value)) return String(value ?? '');
-    if (isList(value) && !inList) return value.map((item) => this.textOf(item, true)).join(',');
+    if (isList(value) && !inList) return value.map((item) => this.charged(this.textOf(item, true))).join(',');
     if (value instanceof Included) return this.app.files.text(value.path);
-    if (value instanceof Call) return this.textOfCall(value);
+    if (value instanceof Call) return this.charged(this.textOfCall(value));
     throw this.fault(value instanceof SdkName ? `${value.name} cannot be known without running the file` : 'text was expected');
+  }
+
+  /** Constants that hold one another twice over would otherwise take for ever to spell out. */
+  private charged(text: string): string {
+    if (!this.app.evaluator.affords(text.length + 32)) throw this.fault(`the app's computed values pass the limit of ${LIMITS.fluentValueSize} characters and items`);
+    return text;
   }
 
   /** A helper gives its value, a table its name, and any other record its sys_id. */
@@ -111,13 +118,14 @@ export class Options {
     if (api === 'Now.attach') return '';
     if (api === 'Now.ref') return typeof second === 'string' ? second : this.app.idOf(this.textOf(first), this.of(second).text('name') ?? '');
     if (api === 'FieldList') return this.textOf(first);
-    if (!isFields(this.needed(first))) throw this.fault(`${api}(…) cannot be known without running the file`);
-    const options = this.of(first);
+    const options = this.of(isFields(this.needed(first)) ? first : undefined);
     if (api === 'Table') return options.required('name');
     if (api === 'TemplateValue') return `${options.keys().map((key) => `${key}=${options.text(key)}^`).join('')}EQ`;
     if (api === 'Duration' || api === 'Time') {
       return formatTime(Object.entries(TIME_UNITS).reduce((ms, [unit, size]) => ms + (Number(options.text(unit)) || 0) * size, 0));
     }
-    return this.app.idOf(TABLE_OF_API.get(api) ?? options.text('table') ?? '', options.text('$id') ?? options.required('name'));
+    const key = options.text('$id') ?? (TABLE_OF_API.has(api) ? options.text('name') : undefined);
+    if (key === undefined) throw this.fault(`${api}(…) cannot be known without running the file`);
+    return this.app.idOf(TABLE_OF_API.get(api) ?? options.text('table') ?? '', key);
   }
 }

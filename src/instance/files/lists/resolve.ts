@@ -50,7 +50,7 @@ async function attempt(list: List, work: () => Promise<void>): Promise<void> {
   } catch (error) {
     if (!(error instanceof InputError && ['BAD_LIST', 'UNKNOWN_TABLE'].includes(error.code) && list.sheet.inFolder)) throw error;
     list.rows = [];
-    list.gaps = [notLoaded(error.message)];
+    list.gaps = list.sheet.tentative && error.code === 'UNKNOWN_TABLE' ? [] : [notLoaded(error.message)];
   }
 }
 
@@ -71,7 +71,7 @@ export async function resolveLists(sources: readonly Loaded[], readerOver: (laye
     for (const list of lists.filter(({ rows }) => !rows)) {
       await attempt(list, async () => {
         // A list may be of a table that another list has yet to describe.
-        const table = await runOn(reader, findTable(list.sheet, schema, candidates)).catch((error: unknown) => {
+        const table = await runOn(reader, findTable(list.sheet, schema, list.sheet.tentative ? { ...candidates, stock: [] } : candidates)).catch((error: unknown) => {
           if (!schemaOnly || !(error instanceof InputError)) throw error;
         });
         if (table && (!schemaOnly || SCHEMA_TABLES.includes(table.name))) Object.assign(list, await runOn(reader, readRows(list.sheet, table, schema, candidates)));

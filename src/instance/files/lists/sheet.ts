@@ -15,4 +15,6 @@ export interface Sheet {
   delimiter?: string;
   /** A fault is then a gap, and not an error. */
   inFolder: boolean;
+  /** JSON in a folder that may have nothing to do with an instance. It is passed over unless it fits a table of the sources. */
+  tentative?: boolean;
 }
