@@ -89,6 +89,10 @@ function readSignal(text: string, { spec, fields }: Pick<Pattern, 'spec' | 'fiel
   if (!op || (value && op !== 'update')) {
     throw new PatternFault(path, `"${text}" is not one of "update FIELD", "update FIELD to VALUE", "insert TABLE", "delete TABLE" or, as an effect, "abort".`);
   }
+  const owner = op === 'update' ? fields.find(({ name }) => name === subject)?.table : subject;
+  if (path[0] === 'triggers' && spec.tables[owner ?? '']?.rows) {
+    throw new PatternFault(path, `"${owner}" has "rows", so it is reference data, which no action writes. Choose another trigger, or take "rows" away.`);
+  }
   if (op !== 'update') {
     const slas = spec.slas && path[0] === 'effects' ? ['task_sla'] : [];
     demand(subject, [...Object.keys(spec.tables), ...slas], 'a table of this pattern', path);
@@ -170,6 +174,8 @@ export function readRoles(spec: PatternFile): Pick<Pattern, 'spec' | 'tables' | 
   if (tables.filter(({ rows }) => !rows).length > TABLE_KINDS.length) {
     throw new PatternFault(['tables'], `A world has ${TABLE_KINDS.length} tables of records, so a pattern cannot use more.`);
   }
+  const emptyMatcher = tables.find((table) => table.extends === 'dl_matcher' && !table.rows);
+  if (emptyMatcher) throw new PatternFault(['tables', emptyMatcher.name], 'A table that extends dl_matcher needs "rows".');
   const fields = tables.flatMap((table) => Object.entries(spec.tables[table.name]!.fields ?? {}).map(([name, given]) => readField(spec, table, name, given)));
   const roles = { spec, tables, fields };
   const { title: _title, examples, ...configuration } = spec;

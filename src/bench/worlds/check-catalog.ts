@@ -1,13 +1,35 @@
 import { parse } from 'node:path';
 import { InputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/nearest.js';
+import { App } from '../catalog/app.js';
+import { placed } from '../catalog/blueprint.js';
 import { checkExamples } from '../catalog/check.js';
-import { loadCatalog, type Problem } from '../catalog/load.js';
+import { loadCatalog, loadIndustries, type Problem } from '../catalog/load.js';
+import type { Pattern } from '../catalog/pattern.js';
+import type { Industry } from '../catalog/pattern.schema.js';
+import { place } from './place.js';
+import { Random } from './random.js';
+import { drawVocabulary, SKELETON } from './skeleton.js';
+import { tryNewest } from './trial.js';
 
 export interface CatalogCheck {
   patterns: number;
   examples: number;
   problems: Problem[];
+}
+
+const TRIES = 16;
+
+/** An example proves the logic on chosen records. A world needs it to work on random ones too. */
+async function checkInWorld(pattern: Pattern, industry: Industry): Promise<Problem | undefined> {
+  const random = new Random(pattern.name);
+  const blueprint = place(SKELETON, pattern, [], random)!;
+  const app = new App(blueprint, drawVocabulary(industry, random));
+  const { hits, flaw } = await tryNewest(app, pattern.name, placed(blueprint.placements[0]!, pattern.triggers[0]!), { wanted: 1, tries: TRIES });
+  if (hits.length > 0) return undefined;
+  const fault = flaw ?? `none of ${TRIES} actions had any of its effects`;
+  const cause = `On a world's random records, with "${pattern.spec.triggers[0]}", ${fault.replace(/\.$/, '')}. Give its fields "start" values that suit it, or loosen its conditions.`;
+  return { file: pattern.file, line: pattern.lineOf(['triggers', 0]), cause };
 }
 
 /** Checks the built-in patterns and those in the folders, or only the ones named. */
@@ -20,7 +42,8 @@ export async function checkCatalog(folders: readonly string[] = [], names: reado
   if (unknown) throw new InputError('UNKNOWN_PATTERN', `There is no pattern "${unknown}".${didYouMean(unknown, known)} For one of your own, add --catalog DIR.`);
   const chosen = <T extends { file: string }>(all: T[]) => all.filter(({ file }) => wanted.length === 0 || wanted.includes(nameOf(file)));
   const [patterns, unreadable] = [chosen(catalog.patterns), chosen(catalog.problems)];
-  const failures = await Promise.all(patterns.map(async (pattern) => (await checkExamples(pattern)) ?? []));
+  const [industry] = await loadIndustries();
+  const failures = await Promise.all(patterns.map(async (pattern) => (await checkExamples(pattern)) ?? (await checkInWorld(pattern, industry!)) ?? []));
   return {
     patterns: patterns.length + unreadable.length,
     examples: patterns.reduce((total, { spec }) => total + spec.examples.length, 0),

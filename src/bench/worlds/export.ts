@@ -1,0 +1,33 @@
+import type { Row } from '../../core/reader.js';
+import { formatTime } from '../../core/time.js';
+import { listXml, updateSetXml } from '../../instance/files/write-xml.js';
+import { storedRows, type Tables } from '../../instance/layer.js';
+import { isConfiguration, SCHEMA_TABLES } from '../../instance/platform-tables.js';
+import { mergeTables } from '../catalog/configuration.js';
+import { isStockTable } from '../catalog/stock.js';
+import { CASES_START } from './calendar.js';
+import type { StoredWorld } from './stored.js';
+
+type Part = 'update set' | 'data' | 'stand-ins' | 'nothing';
+
+function partOf(table: string, row: Row): Part {
+  // An import must not redefine the instance's own tables and roles, change how it audits, or forge its log.
+  if (table === 'sys_user_role' || table === 'sys_user_has_role' || (SCHEMA_TABLES.includes(table) && isStockTable(row.name ?? ''))) return 'stand-ins';
+  if (table.startsWith('sys_audit') || (table === 'sys_properties' && row.name?.startsWith('glide.'))) return 'nothing';
+  return isConfiguration(table) || table === 'sysevent_register' ? 'update set' : 'data';
+}
+
+/** A world before any shift, as files to import on a real instance and actions to record there. */
+export function exportFiles(name: string, { instance, cases }: StoredWorld): Record<string, string> {
+  const rows = [...storedRows(instance.tables)];
+  const tablesOf = (part: Part): Tables => mergeTables(...rows.filter(([table, row]) => partOf(table, row) === part).map(([table, row]) => ({ [table]: [row] })));
+  const actions = cases.cases.filter(({ shift, access }) => shift === 'none' && access === 'full').map(({ steps }) => steps[0]!.action);
+  // Actions are recorded one after another, so those that take a record away come last.
+  const deletes = new Map(actions.filter(({ op }) => op === 'delete').slice(0, 1).map((action) => [action.sys_id, action]));
+  return {
+    'update-set.xml': updateSetXml(tablesOf('update set'), { name: `CascadeBench ${name}`, now: formatTime(CASES_START) }),
+    'data.xml': listXml(tablesOf('data')),
+    'stand-ins.json': `${JSON.stringify({ format: 1, tables: tablesOf('stand-ins') }, null, 2)}\n`,
+    'actions.json': `${JSON.stringify([...actions.filter(({ op }) => op !== 'delete'), ...deletes.values()], null, 2)}\n`,
+  };
+}

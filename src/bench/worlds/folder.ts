@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { CascadeError, InputError, messageOf } from '../../core/errors.js';
+import { checkFormat } from '../../instance/check-format.js';
+import { readBytes, readJson } from '../../instance/files/text.js';
+import type { Benchmark } from '../benchmark.js';
+import type { Manifest } from './benchmark.schema.js';
+import { openWorld, type StoredTransition, type StoredWorld } from './stored.js';
+
+const MANIFEST = 'benchmark.json';
+
+/** A world's files, and the schema of each. */
+const FILES = { instance: 'snapshot', unseen: 'snapshot', cases: 'benchmark-cases', history: 'benchmark-history' } as const;
+
+export const isGeneratedFolder = (path: string): boolean => existsSync(join(path, MANIFEST));
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const file = join(folder, MANIFEST);
+  return checkFormat<Manifest>('benchmark', await readJson(file), file);
+}
+
+async function readWorld(folder: string): Promise<StoredWorld> {
+  const read = async <T>(name: keyof typeof FILES) => {
+    const file = join(folder, `${name}.json`);
+    return checkFormat<T>(FILES[name], await readJson(file), file);
+  };
+  return {
+    instance: await read('instance'),
+    unseen: await read('unseen'),
+    cases: await read('cases'),
+    history: async () => (await read<{ transitions: StoredTransition[] }>('history')).transitions,
+  };
+}
+
+/** A generated folder as a benchmark. A world is read only when it is asked for. */
+export async function openGenerated(folder: string): Promise<Benchmark> {
+  const { worlds } = await readManifest(folder);
+  if (worlds.length === 0) throw new InputError('UNFINISHED_BENCHMARK', `${folder} has no worlds, because "cascade generate" did not finish there. Run it again.`);
+  const hash = createHash('sha256');
+  for (const { name } of worlds) for (const file of Object.keys(FILES)) hash.update(await readBytes(join(folder, name, `${file}.json`)));
+  return {
+    name: basename(resolve(folder)),
+    truth: 'mock',
+    fingerprint: hash.digest('hex'),
+    worlds: worlds.map(({ name, cases }) => ({ name, cases, load: async () => openWorld(await readWorld(join(folder, name))) })),
+    trajectories: [],
+  };
+}
+
+/** JSON with each row, case or transition on a line of its own: small, yet fit for `grep` and `diff`. */
+function byLines(value: unknown): string {
+  if (Array.isArray(value)) return `[\n${value.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  return `{${Object.entries(value).filter(([, inner]) => inner !== undefined).map(([key, inner]) => `${JSON.stringify(key)}:${byLines(inner)}`).join(',\n')}}`;
+}
+
+const stored = (content: object): string => `${byLines({ format: 1, ...content })}\n`;
+
+export async function worldFiles({ instance, unseen, cases, history }: StoredWorld): Promise<Record<string, string>> {
+  const contents: Record<keyof typeof FILES, object> = { instance, unseen, cases, history: { transitions: await history() } };
+  return Object.fromEntries(Object.entries(contents).map(([name, content]) => [`${name}.json`, stored(content)]));
+}
+
+export async function writeFiles(folder: string, files: Readonly<Record<string, string>>): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+  } catch (error) {
+    const Fault = ['EEXIST', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '') ? InputError : CascadeError;
+    throw new Fault('CANNOT_WRITE', `Cannot write to ${folder}: ${messageOf(error)}. Give --out a folder that you may write to.`, { cause: error });
+  }
+}
+
+export const writeManifest = (folder: string, { seed, worlds }: Pick<Manifest, 'seed' | 'worlds'>): Promise<void> =>
+  writeFiles(folder, { [MANIFEST]: stored({ seed, worlds }) });
+
+/** Takes away an earlier benchmark's worlds, and nothing else. Until the manifest is written again, the folder reads as unfinished. */
+export async function prepareFolder(folder: string, seed: number): Promise<void> {
+  const worlds = (await readdir(folder).catch(() => [])).filter((name) => /^world-\d+$/.test(name));
+  const ours = isGeneratedFolder(folder) ? await readManifest(folder).then(() => true, () => false) : worlds.length === 0;
+  if (!ours) throw new InputError('FOLDER_IN_USE', `${folder} holds files with the names of a benchmark's that this version did not generate. Give --out another folder.`);
+  await writeManifest(folder, { seed, worlds: [] });
+  for (const name of worlds) await rm(join(folder, name), { recursive: true });
+}

@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { stableId } from '../../core/ids.js';
+import type { Benchmark } from '../benchmark.js';
+import { loadIndustries, loadPatterns } from '../catalog/load.js';
+import type { Pattern } from '../catalog/pattern.js';
+import type { WorldSummary } from './benchmark.schema.js';
+import { SHAPES } from './compose.js';
+import { openGenerated, prepareFolder, worldFiles, writeFiles, writeManifest } from './folder.js';
+import { Random } from './random.js';
+import { openWorld } from './stored.js';
+import { makeWorld, type MadeWorld, type WorldOrder } from './world.js';
+
+export interface GenerateOptions {
+  seed: number;
+  worlds: number;
+  /** Unshifted cases with full access in each world; about four times as many are made from them. Default 20, and at least 10. */
+  cases?: number;
+  /** Transitions in each world's history. Default 200. */
+  training?: number;
+  /** Folders of the user's own patterns. */
+  catalog?: readonly string[];
+  /** The folder to write. Without it the worlds stay in memory. */
+  out?: string;
+  /** Also writes each world as files to import on a real instance. */
+  updateSets?: boolean;
+  onWorld?(summary: WorldSummary): void;
+}
+
+/** Seven depths and four shapes share no factor, so 28 worlds in a row have every pairing. A diamond or a cycle needs two links. */
+const DEPTHS = [4, 3, 5, 2, 7, 3, 6];
+const WORLDS_AT_ONCE = 2;
+
+/** The user's patterns, dealt out so that each is in some world and every world has one. */
+const dealt = (own: readonly Pattern[], world: number, worlds: number): Pattern[] =>
+  own.filter((_, at) => at % worlds === world || at === world % own.length && own.length < worlds);
+
+async function worldOrders({ seed, worlds, cases = 20, training = 200, catalog }: GenerateOptions): Promise<WorldOrder[]> {
+  const random = new Random('benchmark', seed);
+  const patterns = await loadPatterns(catalog);
+  const industries = random.shuffle(await loadIndustries());
+  const featured = random.shuffle(patterns.filter(({ spec }) => spec.family !== 'race'));
+  const turn = <T>(items: readonly T[], at: number) => items[at % items.length]!;
+  return Array.from({ length: worlds }, (_, at) => ({
+    name: `world-${String(at + 1).padStart(3, '0')}`,
+    seed: stableId('world', seed, at),
+    patterns,
+    industry: turn(industries, at),
+    unseenIndustry: turn(industries, at + industries.length / 2 | 0),
+    shape: turn(SHAPES, at),
+    depth: turn(DEPTHS, at),
+    featured: turn(featured, at),
+    required: dealt(patterns.filter(({ builtIn }) => !builtIn), at, worlds),
+    auditsInserts: at % 3 !== 1,
+    cases,
+    training,
+  }));
+}
+
+/** Makes the worlds a few at a time. `keep` decides what is left of each in memory. */
+async function makeAll<T>(orders: readonly WorldOrder[], { onWorld }: GenerateOptions, keep: (world: MadeWorld) => Promise<T>): Promise<T[]> {
+  const limit = pLimit(WORLDS_AT_ONCE);
+  try {
+    return await Promise.all(orders.map((order) => limit(async () => {
+      const world = await makeWorld(order);
+      const kept = await keep(world);
+      onWorld?.(world.summary);
+      return kept;
+    })));
+  } finally {
+    limit.clearQueue();
+  }
+}
+
+/** Writes a benchmark folder, and returns what its worlds are like. */
+export async function writeBenchmark(options: GenerateOptions & { out: string }): Promise<WorldSummary[]> {
+  const { out, seed } = options;
+  const orders = await worldOrders(options);
+  await prepareFolder(out, seed);
+  const worlds = await makeAll(orders, options, async ({ summary, stored }) => {
+    await writeFiles(join(out, summary.name), await worldFiles(stored));
+    if (options.updateSets) await writeFiles(join(out, summary.name, 'export'), (await import('./export.js')).exportFiles(summary.name, stored));
+    return summary;
+  });
+  await writeManifest(out, { seed, worlds });
+  return worlds;
+}
+
+/** Generates worlds with their cases and truth. The same options and catalog give the same benchmark. */
+export async function generateBenchmark(options: GenerateOptions): Promise<Benchmark> {
+  const { out } = options;
+  if (out !== undefined) {
+    await writeBenchmark({ ...options, out });
+    return openGenerated(out);
+  }
+  const worlds = await makeAll(await worldOrders(options), options, async (world) => ({ ...world, hash: stableId(JSON.stringify([world.stored, await world.stored.history()])) }));
+  return {
+    name: `seed-${options.seed}`,
+    truth: 'mock',
+    fingerprint: stableId(...worlds.map(({ hash }) => hash)),
+    worlds: worlds.map(({ summary: { name, cases }, stored }) => ({ name, cases, load: async () => openWorld(stored) })),
+    trajectories: [],
+  };
+}

@@ -1,0 +1,41 @@
+import { stableId } from '../../core/ids.js';
+
+/** Random choices that follow from their seed alone (the sfc32 generator). */
+export class Random {
+  private readonly state: Uint32Array;
+
+  constructor(...seed: readonly (string | number)[]) {
+    this.state = Uint32Array.from(stableId(...seed).match(/.{8}/g)!, (word) => Number.parseInt(word, 16));
+  }
+
+  /** From 0 up to, but not including, 1. */
+  next(): number {
+    const [a = 0, b = 0, c = 0, counter = 0] = this.state;
+    const sum = (a + b + counter) >>> 0;
+    this.state.set([b ^ (b >>> 9), c + (c << 3), ((c << 21) | (c >>> 11)) + sum, counter + 1]);
+    return sum / 2 ** 32;
+  }
+
+  /** Both ends included. */
+  between(least: number, most: number): number {
+    return least + Math.floor(this.next() * (most - least + 1));
+  }
+
+  chance(probability: number): boolean {
+    return this.next() < probability;
+  }
+
+  pick<T>(items: readonly T[]): T {
+    return items[this.between(0, items.length - 1)]!;
+  }
+
+  /** An item is the likelier to come early, the greater its weight. */
+  shuffle<T>(items: readonly T[], weightOf: (item: T) => number = () => 1): T[] {
+    return items.map((item) => ({ item, wait: -Math.log(1 - this.next()) / weightOf(item) })).toSorted((a, b) => a.wait - b.wait).map(({ item }) => item);
+  }
+
+  /** Short and hard to mistake for a word. */
+  code(length: number): string {
+    return Array.from({ length }, () => this.pick([...'bcdfghjkmnpqrstvwxz'])).join('');
+  }
+}

@@ -1,0 +1,121 @@
+import { CascadeError } from '../../core/errors.js';
+import { stableId } from '../../core/ids.js';
+import type { Reader } from '../../core/reader.js';
+import type { Layer, Tables } from '../../instance/layer.js';
+import { OverlayReader } from '../../instance/overlay-reader.js';
+import { RowStore } from '../../instance/store.js';
+import { SHIFTS, type Access, type Shift } from '../benchmark.js';
+import type { App } from '../catalog/app.js';
+import { configurationOf, mergeTables } from '../catalog/configuration.js';
+import type { Pattern } from '../catalog/pattern.js';
+import type { Industry } from '../catalog/pattern.schema.js';
+import type { WorldSummary } from './benchmark.schema.js';
+import { aged } from './calendar.js';
+import { drawCases, type BaseCase } from './cases.js';
+import { compose, type Brief } from './compose.js';
+import { EDITS } from './edits.js';
+import { liveHistory, type Workshop } from './history.js';
+import { Random } from './random.js';
+import { seedRecords, TEST_CLUSTERS, trainingClusters } from './records.js';
+import { NO_LIMITS, restrict } from './restrictions.js';
+import { acrossLevels, shiftRules, shiftSchema, type Twin } from './shifts.js';
+import { drawVocabulary } from './skeleton.js';
+import type { StoredCase, StoredWorld } from './stored.js';
+import { countCases, meetsQuotas, summariseApp } from './summary.js';
+import { translator, unseenApp } from './unseen.js';
+import { workloadOf } from './workload.js';
+
+export interface WorldOrder extends Brief {
+  name: string;
+  seed: string;
+  patterns: readonly Pattern[];
+  industry: Industry;
+  unseenIndustry: Industry;
+  auditsInserts: boolean;
+  cases: number;
+  training: number;
+}
+
+export interface MadeWorld {
+  summary: WorldSummary;
+  stored: StoredWorld;
+}
+
+interface Variant {
+  state: Reader;
+  twins: readonly Twin[];
+  edits?: Layer;
+}
+
+const ATTEMPTS = 6;
+const RESTRICTED = 0.5;
+
+function instanceOf(app: App, seed: string, clusters: readonly number[], auditsInserts: boolean): Tables {
+  const settings = { sys_properties: [{ name: 'glide.sys.audit_inserts', value: String(auditsInserts), type: 'boolean' }] };
+  return aged(mergeTables(configurationOf(app), settings, seedRecords(app, seed, clusters)));
+}
+
+async function editedVariant(workshop: Workshop, bases: readonly BaseCase[], shift: keyof typeof EDITS): Promise<Variant> {
+  const { edits, twins } = await shiftRules(workshop, bases, EDITS[shift](workshop));
+  return { state: new OverlayReader(workshop.state, edits), twins, edits };
+}
+
+/** Names every shift's cases, and repeats half of them under restricted access. */
+async function assemble(world: string, variants: Record<Shift, Variant>, random: Random): Promise<StoredWorld['cases']> {
+  const nameOf = ({ base }: Twin, shift: Shift, access: Access) => `${world}-case-${String(base.number).padStart(2, '0')}-${shift}-${access}`;
+  const shifts = {} as StoredWorld['cases']['shifts'];
+  const cases: StoredCase[] = [];
+  for (const shift of SHIFTS) {
+    const { state, twins, edits } = variants[shift];
+    const restricted = acrossLevels(twins, Math.ceil(twins.length * RESTRICTED), ({ steps }) => steps[0]!.level);
+    const limits = await restrict(state, restricted.map(({ steps }) => steps[0]!), edits ? shifts.none.limits : NO_LIMITS, random);
+    shifts[shift] = { edits, limits };
+    for (const [access, some] of [['full', twins], ['restricted', restricted]] as const) {
+      for (const twin of some) {
+        const paired = shift !== 'none' && [access, 'full' as const].map((one) => nameOf(twin, 'none', one)).find((name) => cases.some((other) => other.name === name));
+        cases.push({ name: nameOf(twin, shift, access), shift, access, ...(paired && { twin: paired }), steps: twin.steps });
+      }
+    }
+  }
+  return { shifts, cases };
+}
+
+async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld | undefined> {
+  const random = new Random(seed);
+  const vocabulary = drawVocabulary(order.industry, random);
+  const composition = await compose(order, order.patterns, vocabulary, seed, random);
+  const { app } = composition;
+  const state = new RowStore({ tables: instanceOf(app, seed, [...TEST_CLUSTERS, ...trainingClusters(order.training)], order.auditsInserts) });
+  // Names and sys_ids come from other hashes than this one, so nothing that a reader shows says anything about it.
+  const secret = stableId('secret', seed);
+  const workshop = { app, state, secret, habits: workloadOf(composition), random };
+  const transitions = await liveHistory(workshop, order.training);
+  if (!transitions) return undefined;
+
+  const bases = await drawCases(workshop, order.cases, [...composition.roots.slice(0, 1), ...composition.required]);
+  const other = unseenApp(app, drawVocabulary(order.unseenIndustry, random), random);
+  const unseen = { tables: instanceOf(other, seed, TEST_CLUSTERS, order.auditsInserts) };
+  const unseenState = new RowStore(unseen);
+  const cases = await assemble(order.name, {
+    none: { state, twins: bases.map((base) => ({ base, steps: base.steps })) },
+    modified: await editedVariant(workshop, bases, 'modified'),
+    added: await editedVariant(workshop, bases, 'added'),
+    removed: await editedVariant(workshop, bases, 'removed'),
+    unseen: { state: unseenState, twins: await shiftSchema(unseenState, bases, secret, translator(app, other)) },
+  }, random);
+  const described = { name: order.name, industry: order.industry.title, process: vocabulary.process, shape: composition.shape, ...summariseApp(app) };
+  return {
+    summary: { ...described, transitions: transitions.length, counts: countCases(cases.cases), cases: cases.cases.map(({ name, steps }) => ({ name, steps: steps.length })) },
+    stored: { instance: { tables: state.toTables() }, unseen, cases, history: async () => transitions },
+  };
+}
+
+/** Makes a world, starting again when its cases fall short of the quotas. After a few attempts it settles for the last whole one. */
+export async function makeWorld(order: WorldOrder): Promise<MadeWorld> {
+  let world: MadeWorld | undefined;
+  for (let attempt = 1; attempt <= ATTEMPTS && !(world && meetsQuotas(world.stored.cases.cases)); attempt++) {
+    world = (await attemptWorld(order, stableId(order.seed, attempt))) ?? world;
+  }
+  if (world) return world;
+  throw new CascadeError('NO_WORLD', `The rules of ${order.name} fail on most actions. Run "cascade catalog check" with the same --catalog to find the pattern at fault.`);
+}
