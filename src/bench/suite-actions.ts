@@ -6,7 +6,7 @@ import type { Reader } from '../core/reader.js';
 import { parseTime } from '../core/time.js';
 import { OverlayReader } from '../instance/overlay-reader.js';
 import { checkUser, resolveAction } from '../instance/resolve-action.js';
-import { loadLayer } from '../instance/sources.js';
+import { loadLayers } from '../instance/sources.js';
 import { RowStore } from '../instance/store.js';
 import { MockInstance } from '../mock/instance.js';
 import type { Benchmark, Case, Step } from './benchmark.js';
@@ -43,7 +43,7 @@ export async function benchmarkOfActions(name: string, path: string, suite: Acti
   const placeOf = (given: SuiteCase) => `${path}, case "${given.name}"`;
   const repeated = suite.cases.find((given, at) => suite.cases.findIndex((other) => other.name === given.name) < at);
   if (repeated) throw new InputError('DUPLICATE_CASE', `${placeOf(repeated)} has the name of an earlier case. Rename one of them.`);
-  const store = new RowStore(...(await Promise.all(suite.instance.map((spec) => loadLayer(spec)))));
+  const store = new RowStore(...(await loadLayers(suite.instance)));
   const cases: Case[] = [];
   for (const given of suite.cases) cases.push(await perform(store, suite, given, placeOf(given)));
   const world = { cases, reader: () => store, training: async () => [] };

@@ -18,11 +18,18 @@ const suiteCase = z.strictObject({
   steps: z.array(action).min(1).optional().describe('A rollout'),
 });
 
+const generation = z.strictObject({
+  seed: z.int().min(0),
+  worlds: ordinal,
+  cases: z.int().min(10).optional().describe('Unshifted cases with full access in each world; the others are made from them'),
+  catalog: z.array(z.string()).optional().describe('Folders of your own patterns'),
+});
+
 const suite = z.strictObject({
   format: z.literal(1),
   description: z.string().optional(),
   data: z.string().optional().describe('What --data takes. Give this, or generate, or instance with cases'),
-  generate: z.strictObject({ seed: z.int().min(0), worlds: ordinal }).optional(),
+  generate: generation.optional(),
   instance: z.array(z.string()).min(1).optional(),
   ...stamp,
   cases: z.array(suiteCase).optional(),

@@ -11,6 +11,7 @@ import type { Benchmark } from './benchmark.js';
 import { openBenchmark } from './open.js';
 import { benchmarkOfActions } from './suite-actions.js';
 import type { SuiteFile } from './suite.schema.js';
+import { generateBenchmark } from './worlds/generate.js';
 
 /** Where the cases come from, and settings that the command line may override. */
 export interface Suite extends Pick<SuiteFile, 'train' | 'predictors' | 'steps' | 'rollout' | 'trials' | 'limit'> {
@@ -43,6 +44,7 @@ export async function readSuite(nameOrPath: string): Promise<Suite> {
       throw new InputError('BAD_SUITE', `${path} needs exactly one of "data", "generate", or "instance" with "cases".`);
     }
     if (data) return { ...(await openBenchmark(beside(data))), name };
+    if (generate) return { ...(await generateBenchmark({ ...generate, catalog: generate.catalog?.map(beside) })), name };
     const live = instance!.find((spec) => isUrlSpec(spec) && !existsSync(beside(spec)));
     if (live) throw new InputError('BAD_SUITE', `${path} names a live instance, whose rows would change under the run. Save it with cascade snapshot, and name that file.`);
     return benchmarkOfActions(name, path, { ...file, instance: instance!.map((spec) => (spec === 'demo' ? spec : beside(spec))), cases: cases! });

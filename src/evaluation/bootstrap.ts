@@ -10,7 +10,7 @@ export interface Series {
   counts: ArrayLike<number>;
 }
 
-/** Park and Miller's generator from a fixed seed, so that the same results always give the same intervals. */
+/** Park and Miller's generator from a fixed seed, so that the same results give the same intervals. It is quick enough for millions of draws. */
 function repeatableRandom(): () => number {
   const modulus = 2 ** 31 - 1;
   let state = 123_456_789;
