@@ -13,7 +13,7 @@ export const FLUENT_CONFIG = 'now.config.json';
 const SOURCE_FILE = /\.(xml|json|csv|tsv|zip)$/i;
 const TOOL_SETTINGS = /^(package(-lock)?|[jt]sconfig(\..*)?|now\..*)\.json$/i;
 
-export const isFluentFile = (path: string): boolean => /\.now\.[jt]s$/.test(path);
+export const isFluentFile = (path: string): boolean => /\.now\.[jt]s$/i.test(path);
 
 /** A folder's path with its closing slash; empty for the top. */
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);

@@ -14,7 +14,8 @@ export const isObject = (value: unknown): value is JsonObject => typeof value ==
 
 /** The Table API writes a reference as `{link, value}`, and any field as `{display_value, value}` on request. */
 function cellText(cell: unknown): string | undefined {
-  const value = isObject(cell) ? ('value' in cell ? cell.value : cell.display_value) : cell;
+  const linked = (link: unknown) => (typeof link === 'string' ? /\/([0-9a-f]{32})$/.exec(link)?.[1] : undefined);
+  const value = isObject(cell) ? ('value' in cell ? cell.value : (linked(cell.link) ?? cell.display_value)) : cell;
   if (value === null) return '';
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
 }

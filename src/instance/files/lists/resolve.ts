@@ -74,7 +74,10 @@ export async function resolveLists(sources: readonly Loaded[], readerOver: (laye
         const table = await runOn(reader, findTable(list.sheet, schema, list.sheet.tentative ? { ...candidates, stock: [] } : candidates)).catch((error: unknown) => {
           if (!schemaOnly || !(error instanceof InputError)) throw error;
         });
-        if (table && (!schemaOnly || SCHEMA_TABLES.includes(table.name))) Object.assign(list, await runOn(reader, readRows(list.sheet, table, schema, candidates)));
+        if (!table || (schemaOnly && !SCHEMA_TABLES.includes(table.name))) return;
+        const { rows, gaps, warnings } = await runOn(reader, readRows(list.sheet, table, schema, candidates));
+        Object.assign(list, { rows, gaps });
+        list.owner.warnings.push(...warnings);
       });
     }
   }

@@ -1,6 +1,6 @@
 import { obtain } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
-import { stableId } from '../../../core/ids.js';
+import { isSysId, stableId } from '../../../core/ids.js';
 import { didYouMean } from '../../../core/nearest.js';
 import type { Notice } from '../../../core/prediction.js';
 import type { Reading } from '../../../core/reading.js';
@@ -19,6 +19,12 @@ export interface ListedRow {
   table: Table;
   place: string;
   row: Record<string, string>;
+}
+
+export interface ReadList {
+  rows: ListedRow[];
+  gaps: Notice[];
+  warnings: string[];
 }
 
 const choicesOf = (labels: Readonly<Record<string, string>>): Choice[] => Object.entries(labels).map(([value, label]) => ({ value, label, inactive: false }));
@@ -58,6 +64,12 @@ function checkWidth({ at, cells }: SheetRow, width: number, place: string): void
   throw badList(`${place}, ${at}`, `the row has ${Math.max(filled, 1)} of the header's ${width} cells. ${remedy}`);
 }
 
+/** A spreadsheet's last row may sum the others. */
+function isTotals(row: SheetRow | undefined, fields: readonly (Field | undefined)[]): boolean {
+  const id = row?.cells[fields.findIndex((field) => field?.name === 'sys_id')];
+  return !isSysId(id ?? '') && /^(grand )?totals?:?$/i.test(row?.cells.find(Boolean) ?? '');
+}
+
 /** A list that leaves out the sys_id gets one from each row's content. */
 function withIds(rows: readonly ListedRow[]): void {
   const seen = new Map<string, number>();
@@ -68,14 +80,25 @@ function withIds(rows: readonly ListedRow[]): void {
   }
 }
 
+/** Values under a heading that names no column are lost, which is a gap; where the dictionary is incomplete, the name is a guess. */
+function noteHeadings(columns: readonly { field: Field | undefined; heading: string }[], table: Table, place: string): Omit<ReadList, 'rows'> {
+  const lost = columns.filter(({ field, heading }) => !field && !/^\w+\.\w/.test(heading));
+  const guessed = columns.filter(({ field, heading }) => field && !table.fields.has(field.name) && heading.toLowerCase() !== field.name);
+  return {
+    gaps: lost.map(({ heading }) => notLoaded(`the column "${heading}" of ${place}, which ${table.name} does not have.${didYouMean(heading, table.fields.keys())}`)),
+    warnings: guessed.map(({ field, heading }) => `${place}: no source describes a column "${heading}" of ${table.name}. It is read as ${field!.name}.`),
+  };
+}
+
 /** Turns a sheet's cells into stored values, by the dictionary of each row's own class. */
-export function* readRows(sheet: Sheet, table: Table, schema: Schema, candidates: Candidates): Reading<{ rows: ListedRow[]; gaps: Notice[] }> {
+export function* readRows(sheet: Sheet, table: Table, schema: Schema, candidates: Candidates): Reading<ReadList> {
   const { at, matched } = findHeader(sheet, table);
   const header = sheet.rows[at];
-  if (!header || (header.cells.length === 0 && !sheet.delimiter)) return { rows: [], gaps: [] };
+  if (!header || (header.cells.length === 0 && !sheet.delimiter)) return { rows: [], gaps: [], warnings: [] };
   if (matched === 0 && !table.undescribed) throw badList(sheet.place, `no row names a column of ${table.name}. Add a header with the columns' names.`);
   const fields = readHeader(header, table, `${sheet.place}, ${header.at}`);
   const body = sheet.rows.slice(at + 1).filter(({ cells }) => cells.some((cell, column) => cell !== header.cells[column]));
+  if (sheet.delimiter && isTotals(body.at(-1), fields)) body.pop();
   const classColumn = fields.findIndex((field) => field?.name === 'sys_class_name');
   const classes = new Map<string, Table>([['', table]]);
   const groups = new Map<Table, { source: SheetRow; listed: ListedRow }[]>();
@@ -110,8 +133,6 @@ export function* readRows(sheet: Sheet, table: Table, schema: Schema, candidates
     }
   }
   withIds(rows);
-
-  const unknown = header.cells.filter((heading = '', column) => !fields[column] && /^[^.]+$/.test(heading) && body.some(({ cells }) => cells[column]));
-  const gapOf = (heading = '') => notLoaded(`the column "${heading}" of ${sheet.place}, which ${table.name} does not have.${didYouMean(heading, table.fields.keys())}`);
-  return { rows, gaps: unknown.map(gapOf) };
+  const filled = fields.map((field, column) => ({ field, heading: header.cells[column]!.trim() })).filter((_, column) => body.some(({ cells }) => cells[column]));
+  return { rows, ...noteHeadings(filled, table, sheet.place) };
 }
