@@ -1,0 +1,160 @@
+import { HumanMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages';
+import { createAgent, createMiddleware, MiddlewareError, tool } from 'langchain';
+import { z } from 'zod';
+import type { Notice } from '../../../core/prediction.js';
+import type { PredictionRequest } from '../../../core/predictor.js';
+import { parseTime } from '../../../core/time.js';
+import type { Schema } from '../../../instance/schema.js';
+import { ANSWER_SCHEMA, BadAnswer, readAnswer, SUBMIT, type Answer } from '../answer/answer.js';
+import type { Conversation } from '../conversation.js';
+import type { ChatRequest, Message, Reply } from '../endpoint/wire.js';
+import { ContextOverflow } from '../errors.js';
+import { TYPICAL_ANSWER_TOKENS } from '../one-shot.js';
+import type { Watch } from '../path.js';
+import { MODEL_DEFAULTS } from '../settings.js';
+import { agentTask, repairRequest } from '../task.js';
+import { chatModel } from './chat-model.js';
+import { READING_TOOLS, Toolbox } from './toolbox.js';
+import { untraced } from './tracing.js';
+
+export interface Assignment extends Pick<PredictionRequest, 'reader' | 'now' | 'signal'> {
+  schema: Schema;
+  question: string;
+  watch?: Watch;
+}
+
+/** For a dry run: a run's reading calls, and the tokens of each call and of its result. */
+const TYPICAL = { calls: 6, call: 80, result: 900 };
+const SHORTEST_RESULT = 250;
+/** Each turn passes through a few nodes of LangChain's graph. The budget ends a run long before this does. */
+const NODES_PER_CALL = 5;
+
+const SUBMIT_DESCRIPTION = 'Gives the final answer.';
+
+/** One run of the agent, from the question to an answer. */
+class Run {
+  readonly toolbox: Toolbox;
+  private readonly budget: number;
+  private answer: Answer | undefined;
+  private repaired = false;
+  private watching: Watch | undefined;
+  private drifted = false;
+  private lastReply: Reply | undefined;
+  /** The last request demanded `submit`, so a reply without an answer is a bad answer. */
+  private demanded = false;
+  private longestResult = Infinity;
+
+  constructor(private readonly conversation: Conversation, private readonly assignment: Assignment) {
+    const { reader, schema, now, watch } = assignment;
+    this.budget = conversation.settings.maxCalls ?? MODEL_DEFAULTS.maxCalls;
+    this.toolbox = new Toolbox(reader, { schema, now: parseTime(now ?? '') ?? Date.now() }, this.budget);
+    this.watching = watch;
+  }
+
+  /** Undefined if the monitor stopped it. */
+  async play(): Promise<Answer | undefined> {
+    const agent = this.agent();
+    const options = { recursionLimit: (this.budget + 3) * NODES_PER_CALL, signal: this.assignment.signal };
+    let messages: BaseMessage[] = [new HumanMessage(this.assignment.question)];
+    for (;;) {
+      ({ messages } = await agent.invoke({ messages }, options));
+      if (this.answer || this.drifted) return this.answer;
+      messages = [...messages, new HumanMessage(this.judge())];
+    }
+  }
+
+  private agent() {
+    const reading = READING_TOOLS.map(({ name, description, input }) => tool((args) => this.toolbox.call(name, args), { name, description, schema: input as z.ZodObject }));
+    const submit = tool(() => this.judge(), { name: SUBMIT, description: SUBMIT_DESCRIPTION, schema: ANSWER_SCHEMA });
+    const referee = createMiddleware({
+      name: 'Referee',
+      // Calls are checked by the toolbox and by `judge`, which count a bad one and forgive more than LangChain would.
+      wrapToolCall: async ({ toolCall: { id = '', name, args } }) =>
+        new ToolMessage({ tool_call_id: id, content: name === SUBMIT || (this.demanded && this.toolbox.spent) ? this.judge() : await this.toolbox.call(name, args) }),
+      beforeModel: { canJumpTo: ['end'], hook: () => (this.answer || this.hasDrifted() ? { jumpTo: 'end' } : undefined) },
+    });
+    const model = chatModel(this.conversation.settings.model, (request) => this.send(request));
+    return createAgent({ model, tools: [...reading, submit], systemPrompt: agentTask(this.budget), middleware: [referee] });
+  }
+
+  private hasDrifted(): boolean {
+    const { path } = this.toolbox;
+    if (!this.watching || path.length < this.watching.checkpoint) return false;
+    this.drifted = this.watching.hasDrifted(path.slice(0, this.watching.checkpoint));
+    this.watching = undefined;
+    return this.drifted;
+  }
+
+  /** Takes the last reply as the answer, and returns what to tell the model. A second bad answer is thrown. */
+  private judge(): string {
+    const reply = this.lastReply;
+    this.lastReply = undefined;
+    if (!reply) return `Call ${SUBMIT} now.`;
+    try {
+      this.answer = readAnswer(reply);
+      return 'Accepted.';
+    } catch (error) {
+      if (!(error instanceof BadAnswer) || this.repaired) throw error;
+      this.repaired = true;
+      return repairRequest(error, `Call ${SUBMIT} with "outcome" and "changes".`);
+    }
+  }
+
+  /** When the context overflows, every tool result is cut to half the longest until the request fits. */
+  private async send(request: ChatRequest): Promise<Reply> {
+    this.demanded = this.toolbox.spent || this.repaired;
+    const choice = this.demanded && { tool_choice: { type: 'function', function: { name: SUBMIT } } as const };
+    for (;;) {
+      const messages = request.messages.map((message) => this.fitted(message));
+      try {
+        return (this.lastReply = await this.conversation.send({ ...request, messages, ...choice }));
+      } catch (error) {
+        const longest = Math.min(this.longestResult, Math.max(...messages.map(({ role, content }) => (role === 'tool' ? content.length : 0))));
+        if (!(error instanceof ContextOverflow) || longest <= SHORTEST_RESULT) throw error;
+        this.longestResult = Math.floor(longest / 2);
+        this.conversation.note(`That overflowed the context, so each result is cut to ${this.longestResult} characters.`);
+      }
+    }
+  }
+
+  private fitted(message: Message): Message {
+    if (message.role !== 'tool' || message.content.length <= this.longestResult) return message;
+    return { ...message, content: `${message.content.slice(0, this.longestResult)}\nCut to fit your context. Ask for less at a time.` };
+  }
+}
+
+function estimate(conversation: Conversation, question: string): Answer {
+  const budget = conversation.settings.maxCalls ?? MODEL_DEFAULTS.maxCalls;
+  const reading = READING_TOOLS.map(({ name, description, input }) => ({ name, description, parameters: z.toJSONSchema(input) }));
+  const tools = [...reading, { name: SUBMIT, description: SUBMIT_DESCRIPTION, parameters: ANSWER_SCHEMA }].map((described) => ({ type: 'function' as const, function: described }));
+  const messages: Message[] = [{ role: 'system', content: agentTask(budget) }, { role: 'user', content: question }];
+  const calls = Math.min(TYPICAL.calls, budget);
+  for (let made = 0; made <= calls; made++) {
+    conversation.estimate({ messages, tools }, made < calls ? TYPICAL.call : TYPICAL_ANSWER_TOKENS, made * (TYPICAL.call + TYPICAL.result));
+  }
+  return { outcome: 'committed', changes: [] };
+}
+
+async function play(conversation: Conversation, assignment: Assignment, restarted: boolean): Promise<Answer & { gaps: Notice[] }> {
+  const run = new Run(conversation, assignment);
+  let answer: Answer | undefined;
+  try {
+    answer = await run.play();
+  } catch (error) {
+    let inner = error;
+    while (MiddlewareError.isInstance(inner) && inner.cause) inner = inner.cause;
+    throw inner;
+  } finally {
+    Object.assign(conversation.detail, { discovered: [...run.toolbox.discovered], agent: { path: run.toolbox.path, restarted } });
+  }
+  if (answer) return { ...answer, gaps: [...run.toolbox.hidden].map((message) => ({ kind: 'hidden', message })) };
+  conversation.restart('The monitor found this run far from the canonical path, and restarted it.');
+  return play(conversation, { ...assignment, watch: undefined }, true);
+}
+
+/** The discovery agent: it starts with the question alone, reads what it chooses within its budget, and submits. */
+export async function runAgent(conversation: Conversation, assignment: Assignment): Promise<Answer & { gaps: Notice[] }> {
+  if (conversation.settings.dryRun) return { ...estimate(conversation, assignment.question), gaps: [] };
+  const work = () => play(conversation, assignment, false);
+  return conversation.settings.traceModel ? work() : untraced(work);
+}

@@ -1,0 +1,113 @@
+import type { Operation } from '../../../core/action.js';
+import type { Outcome } from '../../../core/prediction.js';
+import type { Reply } from '../endpoint/wire.js';
+import { ModelError } from '../errors.js';
+import { isRecord, jsonInText, parseArguments } from './json-in-text.js';
+
+export const SUBMIT = 'submit';
+
+/** How an answer refers to the record that the action inserts. */
+export const OWN_LABEL = 'new0';
+
+export interface AnsweredChange {
+  op?: Operation;
+  table: string;
+  sys_id?: string;
+  field: string;
+  old?: string;
+  new: string;
+  confidence?: number;
+}
+
+export interface Answer {
+  outcome: Outcome;
+  changes: AnsweredChange[];
+}
+
+const OPERATIONS: readonly Operation[] = ['insert', 'update', 'delete'];
+const TEXT = { type: 'string' } as const;
+
+/** What every model is asked for, as a reply's format or as `submit`'s arguments. */
+export const ANSWER_SCHEMA = {
+  type: 'object' as const,
+  properties: {
+    outcome: { type: 'string' as const, enum: ['committed', 'aborted'] },
+    changes: {
+      type: 'array' as const,
+      items: {
+        type: 'object' as const,
+        properties: { op: { ...TEXT, enum: [...OPERATIONS] }, table: TEXT, sys_id: TEXT, field: TEXT, old: TEXT, new: TEXT },
+        required: ['table', 'field', 'new'],
+        additionalProperties: false,
+      },
+    },
+  },
+  required: ['outcome', 'changes'],
+  additionalProperties: false,
+};
+
+/** Its message says what is wrong in words that the model can act on. */
+export class BadAnswer extends ModelError {
+  constructor(readonly fault: string) {
+    super('BAD_ANSWER', `The model gave no usable answer, even when asked to repair it: ${fault}.`);
+  }
+}
+
+function textOf(value: unknown, place: string): string | undefined {
+  if (value === undefined) return undefined;
+  if (value === null) return '';
+  if (isRecord(value) && 'value' in value) return textOf(value.value, place);
+  if (typeof value === 'object') throw new BadAnswer(`${place} must be a string`);
+  return String(value);
+}
+
+function readChange(entry: unknown, at: number): AnsweredChange {
+  const place = `changes[${at}]`;
+  if (!isRecord(entry)) throw new BadAnswer(`${place} must be an object with "table", "field" and "new"`);
+  const [op, table, id, field, old, value] = ['op', 'table', 'sys_id', 'field', 'old', 'new'].map((key) => textOf(entry[key], `${place}.${key}`));
+  const operation = OPERATIONS.find((name) => name === op?.toLowerCase());
+  if (op && !operation) throw new BadAnswer(`${place}.op must be one of ${OPERATIONS.join(', ')}`);
+  if (!table) throw new BadAnswer(`${place} needs "table"`);
+  const deletes = operation === 'delete' || (!operation && field === '' && !value);
+  if (!deletes && (!field || value === undefined)) throw new BadAnswer(`${place} needs "field" and "new"`);
+  const { confidence } = entry;
+  return {
+    op: deletes ? 'delete' : operation,
+    table,
+    sys_id: id || undefined,
+    field: field ?? '',
+    old,
+    new: value ?? '',
+    confidence: typeof confidence === 'number' && confidence >= 0 && confidence <= 1 ? confidence : undefined,
+  };
+}
+
+/** Takes off a tool call that was written as text, or a wrapper named after the format. */
+function unwrapped(value: unknown): unknown {
+  if (Array.isArray(value)) return value.some((entry) => isRecord(entry) && entry.name === SUBMIT) ? unwrapped(value.at(-1)) : { changes: value };
+  if (!isRecord(value) || 'changes' in value) return value;
+  const inner = value.arguments ?? value.parameters ?? value.prediction ?? value.answer;
+  return inner === undefined ? value : unwrapped(typeof inner === 'string' ? parseArguments(inner) : inner);
+}
+
+/** The `submit` call's arguments, or else the last thing in the text that looks like an answer. */
+export function answerIn({ text, calls }: Reply): Record<string, unknown> | undefined {
+  const submitted = calls.findLast(({ name }) => name === SUBMIT);
+  const values = submitted ? [parseArguments(submitted.arguments)] : jsonInText(text);
+  // A bare list counts only when it is all that was said: prose has brackets too.
+  const bare = values.length === 1 && /^(```\w*)?\s*\[/.test((submitted?.arguments ?? text).trim());
+  const objects = values.filter((value) => bare || !Array.isArray(value) || value.some((entry) => isRecord(entry) && entry.name === SUBMIT));
+  return objects.map(unwrapped).filter(isRecord).findLast((value) => 'changes' in value || 'outcome' in value);
+}
+
+/** Throws `BadAnswer`. It forgives what has one clear meaning, and guesses at nothing. */
+export function readAnswer(reply: Reply): Answer {
+  const answer = answerIn(reply);
+  if (!answer) throw new BadAnswer(reply.cutShort ? 'the reply was cut off at the limit on its length' : 'it holds no JSON object with "outcome" and "changes"');
+  const outcome = String(answer.outcome ?? 'committed').toLowerCase();
+  if (outcome !== 'committed' && outcome !== 'aborted') throw new BadAnswer('"outcome" must be "committed" or "aborted"');
+  const listed = answer.changes ?? (outcome === 'aborted' ? [] : undefined);
+  const changes = typeof listed === 'string' && listed !== '' ? parseArguments(listed) : listed;
+  if (!Array.isArray(changes)) throw new BadAnswer('"changes" must be an array');
+  return { outcome, changes: changes.map(readChange) };
+}

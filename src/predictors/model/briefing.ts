@@ -1,0 +1,96 @@
+import type { Notice } from '../../core/prediction.js';
+import type { PredictionRequest, ToolRequest } from '../../core/predictor.js';
+import type { Row } from '../../core/reader.js';
+import type { Reading } from '../../core/reading.js';
+import type { ToolStep } from '../../core/transition.js';
+import type { Schema } from '../../instance/schema.js';
+import { isSecretField, MASK } from '../../instance/secrets.js';
+import { fieldFromDictionary } from '../../instance/table.js';
+import { CHARACTERS_PER_TOKEN, type Message } from './endpoint/wire.js';
+import { TASK, TOOL_CALL_NOTE } from './task.js';
+import { everyRule, rulesWithin } from './views/every-rule.js';
+import { actionLine, recordLines } from './views/records.js';
+import { ownRecord, surroundingsOf } from './views/surroundings.js';
+import { asData, paragraphs, Room, section } from './views/text.js';
+
+export type Question = Pick<PredictionRequest, 'action' | 'user' | 'now'>;
+
+export interface Briefing {
+  messages: Message[];
+  /** The sys_ids of the configuration that it shows. */
+  discovered: string[];
+  gaps: Notice[];
+}
+
+/** How much to show: `tokens` of tables and records at most, and, after an overflow, only a `share` of what would be shown. */
+export interface Extent {
+  tokens: number;
+  share: number;
+}
+
+const MOST_ROWS_OF_A_STEP = 60;
+
+const opening = (question: string): Message[] => [{ role: 'system', content: TASK }, { role: 'user', content: question }];
+
+function* actionText(schema: Schema, { action, user, now }: Question, own: Row | undefined): Reading<string> {
+  return `Action, by user ${asData(user)}${now ? ` at ${now} UTC` : ''}:\n${yield* actionLine(schema, action, own)}`;
+}
+
+/** What the agent starts from: the action and its record. */
+export function* agentQuestion(schema: Schema, question: Question): Reading<string> {
+  const own = yield* ownRecord(question.action);
+  const records = yield* recordLines(schema, question.action.table, own ? [own] : []);
+  return paragraphs(section('Records', records), yield* actionText(schema, question, own));
+}
+
+/** What is the same for a whole world comes first, so that a server's prefix cache serves its other cases. */
+export function* briefingFor(schema: Schema, question: Question, { tokens, share }: Extent, withRules: boolean): Reading<Briefing> {
+  const own = yield* ownRecord(question.action);
+  let near = yield* surroundingsOf(schema, question.action, own, tokens * CHARACTERS_PER_TOKEN);
+  const { rules, hidden } = withRules ? yield* everyRule(schema) : { rules: [], hidden: undefined };
+  let shown = rules;
+  if (share < 1) {
+    shown = rulesWithin(rules, near.tables, rules.map(({ line }) => line).join('').length * share);
+    near = yield* surroundingsOf(schema, question.action, own, [...near.tableLines, ...near.recordLines].join('').length * share);
+  }
+  const left = rules.length - shown.length;
+  const text = paragraphs(
+    section('Rules', shown.map(({ line }) => line)),
+    left > 0 ? `${left} more did not fit.` : '',
+    section('Tables', near.tableLines),
+    section('Records', near.recordLines),
+    yield* actionText(schema, question, own),
+  );
+  const gaps = [
+    ...(left > 0 ? [{ kind: 'limit', message: `${left} of ${rules.length} configuration rows did not fit the model's context.` }] : []),
+    ...(hidden ? [{ kind: 'hidden', message: `Some rules may be missing: ${hidden}.` }] : []),
+  ];
+  return { messages: opening(text), discovered: shown.map((rule) => rule.sys_id), gaps };
+}
+
+/** A trajectory has no dictionary, so only its name can show that a parameter or a column is secret. */
+export const maskedByName = <T>(name: string, value: T): T | string => (value && isSecretField(fieldFromDictionary({ element: name })) ? MASK : value);
+
+function callView({ tool, parameters }: Pick<ToolStep, 'tool' | 'parameters'>): object {
+  const given = Object.entries(parameters).filter(([, value]) => value !== null);
+  return { tool, parameters: Object.fromEntries(given.map(([name, value]) => [name, maskedByName(name, value)])) };
+}
+
+function stepLine(step: ToolStep): string {
+  const rows = step.changes.slice(0, MOST_ROWS_OF_A_STEP).map(({ table, field, old, new: value }) => [table, field, maskedByName(field, old), maskedByName(field, value)]);
+  return asData({ ...callView(step), rows, more_rows: step.changes.length - rows.length || undefined });
+}
+
+/** A recorded tool call, after as many of the latest earlier steps as fit. */
+export function toolBriefing({ call, earlier }: Pick<ToolRequest, 'call' | 'earlier'>, { tokens, share }: Extent): Briefing {
+  const lines = earlier.map(stepLine);
+  const room = new Room(Math.min(tokens * CHARACTERS_PER_TOKEN, lines.join('').length) * share);
+  const latest = lines.toReversed().filter((line) => room.fits(line)).toReversed();
+  const writes = call.writes.map(({ op, table }) => ({ op, table }));
+  const text = paragraphs(
+    TOOL_CALL_NOTE,
+    section('Earlier steps, each row as [table, field, old, new]', latest),
+    `Action:\n${asData({ ...callView(call), writes })}`,
+  );
+  return { messages: opening(text), discovered: [], gaps: [] };
+}

@@ -1,0 +1,134 @@
+import { join } from 'node:path';
+import { obtain } from '../../core/collections.js';
+import { makePrediction, type Prediction, type Usage } from '../../core/prediction.js';
+import { cacheFolder, loadEnvironment } from '../../instance/remote/environment.js';
+import { dollarsFor, priceOf, type Price } from './cost/prices.js';
+import { Endpoint } from './endpoint/endpoint.js';
+import { ReplyCache } from './endpoint/reply-cache.js';
+import { estimateTokens, type ChatRequest, type Message, type Reply, type Tokens } from './endpoint/wire.js';
+import { ModelError } from './errors.js';
+import type { ModelSettings } from './settings.js';
+
+export interface ModelUsage extends Usage {
+  /** Replies from the model, cached ones included. */
+  calls: number;
+  cached: number;
+  /** What all the tokens cost; null for a model without a price. */
+  dollars: number | null;
+  /** The part of that which was paid this time, and not answered from the cache. */
+  paid: number | null;
+  /** Some tokens were estimated from the length of the text. */
+  estimated: boolean;
+}
+
+export interface Turn {
+  role: Message['role'] | 'note';
+  text: string;
+  calls?: { name: string; args: string }[];
+}
+
+/** What every prediction with the same settings shares. */
+export interface Model {
+  settings: ModelSettings;
+  endpoint: Endpoint;
+  price: Price | undefined;
+  cache: ReplyCache | undefined;
+}
+
+const opened = new WeakMap<ModelSettings, Promise<Model>>();
+
+async function open(settings: ModelSettings): Promise<Model> {
+  const environment = await loadEnvironment();
+  const [endpoint, price] = await Promise.all([Endpoint.open(settings, environment), priceOf(settings.model, settings.prices)]);
+  const cache = settings.replyCache === false ? undefined : new ReplyCache(join(cacheFolder(environment), 'replies'));
+  return { settings, endpoint, price, cache };
+}
+
+/** Checks the settings and the environment. It sends nothing. */
+export function openModel(settings: ModelSettings): Promise<Model> {
+  return obtain(opened, settings, () => open(settings));
+}
+
+/** One prediction's exchanges with a model: it consults the cache, keeps the accounts and writes the transcript. */
+export class Conversation {
+  /** Kept with the prediction, or with the error, beside the transcript. */
+  readonly detail: Record<string, unknown> = {};
+  private readonly transcript: Turn[] = [];
+  private readonly used = { calls: 0, cached: 0, input_tokens: 0, output_tokens: 0, dollars: 0, paid: 0, estimated: false };
+  private readonly started = performance.now();
+  private transcribed = 0;
+  private restarts = 0;
+
+  constructor(private readonly model: Model, private readonly attempt: { trial: number; signal?: AbortSignal }) {}
+
+  get settings(): ModelSettings {
+    return this.model.settings;
+  }
+
+  async send(request: ChatRequest): Promise<Reply> {
+    const { settings, endpoint, cache } = this.model;
+    this.transcript.push(...request.messages.slice(this.transcribed).map(({ role, content }) => ({ role, text: content })));
+    this.transcribed = request.messages.length;
+
+    const { model, maxTokens, temperature } = settings;
+    const body = { model, ...request, ...(maxTokens && { max_tokens: maxTokens }), ...(temperature !== undefined && { temperature }) };
+    const key = { endpoint: endpoint.place, body, trial: this.attempt.trial, restarts: this.restarts };
+    const cached = await cache?.get(key);
+    if (!cached) settings.spending?.check();
+    const reply = cached ?? (await endpoint.complete(body, this.attempt.signal));
+    this.count(reply.tokens, cached !== undefined);
+    if (!cached) await cache?.put(key, reply);
+
+    const calls = reply.calls.map(({ name, arguments: args }) => ({ name, args }));
+    this.transcript.push({ role: 'assistant', text: reply.text, ...(calls.length > 0 && { calls }) });
+    this.transcribed++;
+    return reply;
+  }
+
+  /** Counts a request that a dry run does not send. `more` is input that it cannot know yet, in tokens. */
+  estimate(request: ChatRequest, output: number, more = 0): void {
+    this.count({ input: estimateTokens(request) + more, output, estimated: true }, false);
+  }
+
+  note(text: string): void {
+    this.transcript.push({ role: 'note', text });
+  }
+
+  /** The next request opens a new exchange, whose replies are not the last one's from the cache. */
+  restart(why: string): void {
+    this.note(why);
+    this.transcribed = 0;
+    this.restarts++;
+  }
+
+  /** Runs the exchanges, and gives their usage and transcript to the prediction, or to the error that ends them. */
+  async predict(work: () => Promise<Parameters<typeof makePrediction>[0]>): Promise<Prediction> {
+    try {
+      return makePrediction({ ...(await work()), ...this.record() });
+    } catch (error) {
+      throw error instanceof ModelError ? Object.assign(error, this.record()) : error;
+    }
+  }
+
+  private count(tokens: Tokens, cached: boolean): void {
+    const dollars = this.model.price ? dollarsFor(tokens, this.model.price) : 0;
+    this.used.calls++;
+    this.used.input_tokens += tokens.input;
+    this.used.output_tokens += tokens.output;
+    this.used.estimated ||= tokens.estimated;
+    this.used.dollars += dollars;
+    if (cached) this.used.cached++;
+    else {
+      this.used.paid += dollars;
+      this.settings.spending?.add(dollars);
+    }
+  }
+
+  private record(): { usage: ModelUsage; detail: Record<string, unknown> } {
+    const unpriced = !this.model.price && { dollars: null, paid: null };
+    return {
+      usage: { requests: 0, ms: Math.round(performance.now() - this.started), ...this.used, ...unpriced },
+      detail: { ...this.detail, transcript: this.transcript },
+    };
+  }
+}

@@ -1,0 +1,37 @@
+import { isRecord } from '../answer/json-in-text.js';
+import { estimateTokens, type Reply } from './wire.js';
+
+const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const firstChoice = (body: unknown) => recordOf(listOf(recordOf(body).choices)[0]);
+const countOf = (value: unknown) => (typeof value === 'number' && value > 0 ? value : undefined);
+
+export const isCompletion = (body: unknown): boolean => isRecord(firstChoice(body).message);
+
+function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  return listOf(content).map((part) => recordOf(part).text).filter((text) => typeof text === 'string').join('');
+}
+
+function callOf(entry: unknown): Reply['calls'][number] {
+  const { id, function: called } = recordOf(entry);
+  const { name, arguments: given = {} } = recordOf(called);
+  const call = { name: String(name ?? ''), arguments: typeof given === 'string' ? given : JSON.stringify(given) };
+  return typeof id === 'string' && id !== '' ? { id, ...call } : call;
+}
+
+/** `request` is there to estimate from, for a server that reports no usage. */
+export function replyFrom(body: unknown, request: object): Reply {
+  const choice = firstChoice(body);
+  const message = recordOf(choice.message);
+  const usage = recordOf(recordOf(body).usage);
+  const [input, output] = [countOf(usage.prompt_tokens), countOf(usage.completion_tokens)];
+  const text = textOf(message.content) || textOf(message.refusal);
+  const calls = listOf(message.tool_calls).map(callOf);
+  return {
+    text,
+    calls,
+    cutShort: choice.finish_reason === 'length',
+    tokens: { input: input ?? estimateTokens(request), output: output ?? estimateTokens([text, calls]), estimated: !input || !output },
+  };
+}
