@@ -9,7 +9,7 @@ import { fieldFromDictionary } from '../../instance/table.js';
 import { CHARACTERS_PER_TOKEN, type Message } from './endpoint/wire.js';
 import { TASK, TOOL_CALL_NOTE } from './task.js';
 import { everyRule, rulesWithin } from './views/every-rule.js';
-import { actionLine, recordLines } from './views/records.js';
+import { actionLine, recordLine } from './views/records.js';
 import { ownRecord, surroundingsOf } from './views/surroundings.js';
 import { asData, paragraphs, Room, section } from './views/text.js';
 
@@ -39,7 +39,7 @@ function* actionText(schema: Schema, { action, user, now }: Question, own: Row |
 /** What the agent starts from: the action and its record. */
 export function* agentQuestion(schema: Schema, question: Question): Reading<string> {
   const own = yield* ownRecord(question.action);
-  const records = yield* recordLines(schema, question.action.table, own ? [own] : []);
+  const records = own ? [recordLine(question.action.table, own)] : [];
   return paragraphs(section('Records', records), yield* actionText(schema, question, own));
 }
 
@@ -47,7 +47,7 @@ export function* agentQuestion(schema: Schema, question: Question): Reading<stri
 export function* briefingFor(schema: Schema, question: Question, { tokens, share }: Extent, withRules: boolean): Reading<Briefing> {
   const own = yield* ownRecord(question.action);
   let near = yield* surroundingsOf(schema, question.action, own, tokens * CHARACTERS_PER_TOKEN);
-  const { rules, hidden } = withRules ? yield* everyRule(schema) : { rules: [], hidden: undefined };
+  const { rules, hidden } = withRules ? yield* everyRule() : { rules: [], hidden: undefined };
   let shown = rules;
   if (share < 1) {
     shown = rulesWithin(rules, near.tables, rules.map(({ line }) => line).join('').length * share);

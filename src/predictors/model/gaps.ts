@@ -1,9 +1,9 @@
 import type { Change, Prediction, Usage } from '../../core/prediction.js';
 import type { PredictionRequest } from '../../core/predictor.js';
-import { runOn, together, type Reading } from '../../core/reading.js';
+import { runOn, type Reading } from '../../core/reading.js';
 import type { TraceEntry } from '../../engine/execution.js';
+import { SecretWatch, withoutSecrets } from '../../instance/masking.js';
 import { Schema } from '../../instance/schema.js';
-import { MASK } from '../../instance/secrets.js';
 import { jobFor } from '../execute.js';
 import type { Answer } from './answer/answer.js';
 import { modelChange, resolveChanges } from './answer/changes.js';
@@ -12,7 +12,6 @@ import { Conversation, openModel } from './conversation.js';
 import { ModelError } from './errors.js';
 import type { ModelSettings } from './settings.js';
 import { GAPS_NOTE } from './task.js';
-import { mayHoldSecrets } from './views/records.js';
 import { asData, paragraphs, section } from './views/text.js';
 
 /** For each of the trace, the changes and the gaps: a noisy instance has hundreds. */
@@ -30,16 +29,13 @@ function traceLines(trace: readonly TraceEntry[]): string[] {
   });
 }
 
-function* changeLine(schema: Schema, { op, table, sys_id: id, field, old, new: value, certain }: Change): Reading<string> {
-  const values = mayHoldSecrets(yield* schema.table(table), field) ? { old: MASK, new: MASK } : { old, new: value };
-  return asData({ op, table, sys_id: id, field, ...values, certain });
-}
+const changeLine = ({ op, table, sys_id: id, field, old, new: value, certain }: Change) => asData({ op, table, sys_id: id, field, old, new: value, certain });
 
 function* gapQuestion(schema: Schema, request: PredictionRequest, known: Prediction, trace: readonly TraceEntry[]): Reading<string> {
   return paragraphs(
     yield* agentQuestion(schema, request),
     section('Trace', firstLines(traceLines(trace))),
-    section(`Known changes, with the outcome ${known.outcome}`, firstLines(yield* together(known.changes.map((change) => changeLine(schema, change))))),
+    section(`Known changes, with the outcome ${known.outcome}`, firstLines(known.changes.map(changeLine))),
     section('Gaps', firstLines(known.gaps.map(({ kind, message, rule, table }) => asData({ kind, message, rule, table })))),
     GAPS_NOTE,
   );
@@ -67,19 +63,22 @@ const withUsage = (known: Prediction, { usage, detail }: { usage?: Usage; detail
 
 /**
  * Asks the agent what the gaps of `known` would do, and merges its answer in; the gaps stay gaps.
+ * If `known` was predicted through a `SecretWatch`, pass that as the reader, so that secrets which rules copied are masked too.
  * A model that fails on this case costs only a further gap. A wrong key, or a spent budget, is thrown.
  */
 export async function askAboutGaps(settings: ModelSettings, request: PredictionRequest, known: Prediction, trace: readonly TraceEntry[] = []): Promise<Prediction> {
   const { runAgent } = await import('./agent/agent.js');
-  const { reader } = request;
+  const watch = request.reader instanceof SecretWatch ? request.reader : new SecretWatch(request.reader);
+  const shown = await watch.mask(known, request.action);
+  const reader = withoutSecrets(request.reader);
   const conversation = new Conversation(await openModel(settings), request);
   const schema = new Schema();
   const ownId = known.changes.find(({ op, table }) => op === 'insert' && table === request.action.table)?.sys_id;
   const action = { sys_id: ownId, ...request.action };
-  const evidence = known.gaps.slice(0, 3).map(({ message }) => `The model was asked about a gap: ${message}`);
+  const evidence = shown.gaps.slice(0, 3).map(({ message }) => `The model was asked about a gap: ${message}`);
   try {
     const answered = await conversation.predict(async () => {
-      const answer = await runAgent(conversation, { ...request, schema, question: await runOn(reader, gapQuestion(schema, request, known, trace)) });
+      const answer = await runAgent(conversation, { ...request, reader, schema, question: await runOn(reader, gapQuestion(schema, request, shown, trace)) });
       const resolved = await runOn(reader, resolveChanges(schema, action, aboutKnownRecords(answer, known), jobFor(request).seed));
       return { changes: resolved.map((change) => modelChange(change, settings.model, evidence)) };
     });

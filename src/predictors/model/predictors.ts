@@ -2,6 +2,7 @@ import { isSysId } from '../../core/ids.js';
 import type { Notice, Prediction } from '../../core/prediction.js';
 import type { PredictionRequest, Predictor, ToolRequest } from '../../core/predictor.js';
 import { runOn } from '../../core/reading.js';
+import { withoutSecrets } from '../../instance/masking.js';
 import { Schema } from '../../instance/schema.js';
 import { jobFor, measured } from '../execute.js';
 import type { Answer } from './answer/answer.js';
@@ -32,7 +33,8 @@ const KINDS: Readonly<Record<ModelPredictorName, { sees: Predictor['sees']; ask:
   discovery: { sees: 'instance', ask: byDiscovery, evidence: 'what it read with its tools' },
 };
 
-function predict(model: Model, name: ModelPredictorName, request: PredictionRequest): Promise<Prediction> {
+function predict(model: Model, name: ModelPredictorName, given: PredictionRequest): Promise<Prediction> {
+  const request = { ...given, reader: withoutSecrets(given.reader) };
   const { ask, evidence } = KINDS[name];
   const conversation = new Conversation(model, request);
   // A new schema each time, since nothing that one step read may serve the next.

@@ -40,8 +40,8 @@ class Run {
   private watching: Watch | undefined;
   private drifted = false;
   private lastReply: Reply | undefined;
-  /** The last request demanded `submit`, so a reply without an answer is a bad answer. */
-  private demanded = false;
+  /** The budget was spent before the last request, so any other call is a bad answer. */
+  private overdue = false;
   private longestResult = Infinity;
 
   constructor(private readonly conversation: Conversation, private readonly assignment: Assignment) {
@@ -64,17 +64,20 @@ class Run {
   }
 
   private agent() {
-    const reading = READING_TOOLS.map(({ name, description, input }) => tool((args) => this.toolbox.call(name, args), { name, description, schema: input as z.ZodObject }));
-    const submit = tool(() => this.judge(), { name: SUBMIT, description: SUBMIT_DESCRIPTION, schema: ANSWER_SCHEMA });
+    const reading = READING_TOOLS.map(({ name, description, input }) => tool((args) => this.respond(name, args), { name, description, schema: input }));
+    const submit = tool((args) => this.respond(SUBMIT, args), { name: SUBMIT, description: SUBMIT_DESCRIPTION, schema: ANSWER_SCHEMA });
     const referee = createMiddleware({
       name: 'Referee',
-      // Calls are checked by the toolbox and by `judge`, which count a bad one and forgive more than LangChain would.
-      wrapToolCall: async ({ toolCall: { id = '', name, args } }) =>
-        new ToolMessage({ tool_call_id: id, content: name === SUBMIT || (this.demanded && this.toolbox.spent) ? this.judge() : await this.toolbox.call(name, args) }),
-      beforeModel: { canJumpTo: ['end'], hook: () => (this.answer || this.hasDrifted() ? { jumpTo: 'end' } : undefined) },
+      // LangChain's own checks are passed over: a bad call must count against the budget, and answers are read more leniently.
+      wrapToolCall: async ({ toolCall: { id = '', name, args } }) => new ToolMessage({ tool_call_id: id, content: await this.respond(name, args) }),
+      beforeModel: { canJumpTo: ['end'], hook: () => (this.answer || this.hasDrifted() ? { jumpTo: 'end' as const } : undefined) },
     });
     const model = chatModel(this.conversation.settings.model, (request) => this.send(request));
     return createAgent({ model, tools: [...reading, submit], systemPrompt: agentTask(this.budget), middleware: [referee] });
+  }
+
+  private async respond(name: string, args: unknown): Promise<string> {
+    return name === SUBMIT || this.overdue ? this.judge() : this.toolbox.call(name, args);
   }
 
   private hasDrifted(): boolean {
@@ -102,8 +105,8 @@ class Run {
 
   /** When the context overflows, every tool result is cut to half the longest until the request fits. */
   private async send(request: ChatRequest): Promise<Reply> {
-    this.demanded = this.toolbox.spent || this.repaired;
-    const choice = this.demanded && { tool_choice: { type: 'function', function: { name: SUBMIT } } as const };
+    this.overdue = this.toolbox.spent;
+    const choice = this.overdue && { tool_choice: { type: 'function', function: { name: SUBMIT } } as const };
     for (;;) {
       const messages = request.messages.map((message) => this.fitted(message));
       try {

@@ -6,10 +6,11 @@ import { parseQuery } from '../../../core/query/parse.js';
 import { idOf } from '../../../core/reader.js';
 import { readOne, together, type Reading } from '../../../core/reading.js';
 import { bindFilter, bindOrder, bindPath } from '../../../instance/bind.js';
+import { secretColumns } from '../../../instance/masking.js';
 import { isConfiguration } from '../../../instance/platform-tables.js';
 import type { Schema } from '../../../instance/schema.js';
 import { fieldOf, type Table } from '../../../instance/table.js';
-import { mayHoldSecrets, recordLines, recordView } from '../views/records.js';
+import { recordLine } from '../views/records.js';
 import { asData, isName } from '../views/text.js';
 import { defineTool, hiddenNotes, names, noSuchTable, remark, type Findings, type ToolContext } from './tool.js';
 
@@ -20,13 +21,19 @@ const AUDIT_COLUMNS = ['sys_created_on', 'user', 'tablename', 'documentkey', 'fi
 
 const recordQuery = z.object({ table: z.string(), query: z.string().optional(), fields: names.optional(), limit: z.number().optional() });
 
+/** The reader masks what it returns, but a query on such a column could spell out a secret a letter at a time. */
+function* mayHoldSecrets(schema: Schema, table: Table, column: string): Reading<boolean> {
+  const worstRow = { [column]: 'secret', type: 'password', internal_type: 'password', fieldname: 'password' };
+  return (yield* secretColumns(schema, table.name, worstRow)).includes(column);
+}
+
 /** What is wrong with the columns that a query tests, if anything. The platform would drop such a term and return too much. */
 function* columnFault(schema: Schema, table: Table, filter: Filter, order: readonly Sort[] = []): Reading<string | undefined> {
   const terms = termsOf(filter);
   for (const { field: name } of [...terms, ...terms.flatMap((term) => term.other ?? []), ...order]) {
     const bound = yield* bindPath(schema, table, name);
     if (!bound) return `${table.name} has no field ${asData(name)}.${didYouMean(name, table.fields.keys())}`;
-    if (mayHoldSecrets(bound.owner, bound.field.name)) return `${name} may hold secrets, so it cannot be searched or sorted.`;
+    if (yield* mayHoldSecrets(schema, bound.owner, bound.field.name)) return `${name} may hold secrets, so it cannot be searched or sorted.`;
   }
   for (const { related } of terms) {
     const fault = related && (yield* columnFault(schema, yield* schema.table(related.table), [...related.filter, ...where(isIn(related.field, []))]));
@@ -52,11 +59,9 @@ function* runQuery({ table: name, query = '', fields: asked, limit }: z.infer<ty
   if (unsupported.length > 0) return failure(`cannot evaluate ${asData(unsupported)}. Use plain comparisons.`);
 
   const most = Math.min(Math.floor(limit ?? 0) > 0 ? Math.floor(limit!) : USUAL_ROWS, MOST_ROWS);
-  // Whole rows are read, since whether a value is secret can depend on the row's other columns.
-  const result = yield* readOne({ table: name, filter, order: yield* bindOrder(schema, table, parsed.order), limit: most + 1 });
+  const result = yield* readOne({ table: name, filter, fields, order: yield* bindOrder(schema, table, parsed.order), limit: most + 1 });
   const rows = result.rows.slice(0, most);
-  const lines = (yield* recordLines(schema, name, rows, fields)).map((text, at) =>
-    ({ text, shows: isConfiguration(name) && !fields ? idOf(rows[at]!) : undefined }));
+  const lines = rows.map((row) => ({ text: recordLine(name, row, fields), shows: isConfiguration(name) && !fields ? idOf(row) : undefined }));
   const hidden = hiddenNotes(name, [result]);
   if (rows.length === 0) return { lines: [table.undescribed ? yield* noSuchTable(name) : remark(`No row of ${name} matches.`)], hidden };
   const more = result.rows.length > most ? [remark(`Cut: more than ${most} rows of ${name} match. Narrow the query, or raise "limit".`)] : [];
@@ -80,12 +85,12 @@ const auditHistory = defineTool({
   description: 'Past changes to records, newest first, by their sys_ids.',
   input: { ids: names },
   narrowing: 'Ask for fewer records',
-  *find({ ids }, { schema }) {
+  *find({ ids }) {
     if (ids.length === 0) return { lines: [remark('Error: give at least one sys_id.')], tables: [] };
     const order = [{ field: 'sys_created_on', descending: true }];
     const result = yield* readOne({ table: 'sys_audit', filter: where(isIn('documentkey', ids)), fields: AUDIT_COLUMNS, order, limit: MOST_AUDIT_ROWS + 1 });
     const rows = result.rows.slice(0, MOST_AUDIT_ROWS);
-    const views = yield* together(rows.map((row) => recordView(schema, 'sys_audit', row, AUDIT_COLUMNS)));
+    const views = rows.map((row) => Object.fromEntries(AUDIT_COLUMNS.map((column) => [column, row[column]])));
     const more = result.rows.length > rows.length ? [remark('Cut: there are older changes. Ask for fewer records, or query sys_audit.')] : [];
     return {
       lines: [...views.map((view) => ({ text: asData(view) })), ...more],

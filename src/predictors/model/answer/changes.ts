@@ -9,7 +9,6 @@ import type { Schema } from '../../../instance/schema.js';
 import { MASK } from '../../../instance/secrets.js';
 import { fieldOf, isJournal, storedValue } from '../../../instance/table.js';
 import { isName } from '../views/text.js';
-import { maskedValue } from '../views/records.js';
 import { OWN_LABEL, type AnsweredChange } from './answer.js';
 
 /** For a model that does not say how sure it is. */
@@ -91,7 +90,7 @@ class Resolver {
     if (target.op === 'delete') return { ...target, field: '', old: '', new: '', generated: false, confidence };
     const table = isName(target.table) ? yield* this.schema.table(target.table) : undefined;
     const field = table && fieldOf(table, entry.field);
-    const stored = table && field && row && !isJournal(field) ? maskedValue(table, row, field.name, storedValue(row, field)) : '';
+    const stored = field && row && !isJournal(field) ? storedValue(row, field) : '';
     const madeUp = this.newRecordNamed(entry.new, field?.reference ?? '');
     const old = target.op === 'insert' ? '' : (entry.old ?? stored);
     return { ...target, field: entry.field, old, new: madeUp ?? entry.new, generated: madeUp !== undefined && madeUp !== this.action.sys_id, confidence };

@@ -4,7 +4,9 @@ export const formatDollars = (dollars: number): string => `$${dollars >= 1 || do
 
 /** What a whole run may pay for replies, over all its predictors and resumptions. */
 export class Spending {
-  constructor(private readonly limit: number, private spent = 0) {}
+  private spent = 0;
+
+  constructor(private readonly limit: number) {}
 
   add(dollars: number): void {
     this.spent += dollars;

@@ -1,7 +1,6 @@
 import { isTrue } from '../../../core/query/compare.js';
 import { idOf, type Row } from '../../../core/reader.js';
 import { columnsOf, platformTable, withDefaults } from '../../../instance/platform-tables.js';
-import { isSecretProperty, MASK } from '../../../instance/secrets.js';
 
 /** The column that names the table on which each kind of configuration acts. */
 export const ACTS_ON: Readonly<Record<string, string>> = {
@@ -34,7 +33,6 @@ export function configurationView(kind: string, stored: Row): Record<string, unk
   const defaults = platformTable(kind)?.defaults ?? {};
   const telling = columnsOf(kind).filter((column) => row[column] && !NEVER.has(column) && (ALWAYS.has(column) || row[column] !== defaults[column]));
   const view: Record<string, unknown> = { kind, sys_id: idOf(row), ...Object.fromEntries(telling.map((column) => [column, row[column]])) };
-  if (kind === 'sys_properties' && isSecretProperty(row)) view.value = MASK;
   if (kind === 'sys_script') view.on = operationsOf(row).join(',');
   // The platform ignores the script of a rule that is not advanced.
   if (kind === 'sys_script' && !isTrue(row.advanced)) delete view.script;

@@ -1,10 +1,10 @@
 import { compareText, unique } from '../../../core/collections.js';
 import { idOf, type Row } from '../../../core/reader.js';
-import { readAll, together, type Reading } from '../../../core/reading.js';
-import { configurationRead, hiddenReason, type Schema } from '../../../instance/schema.js';
+import { readAll, type Reading } from '../../../core/reading.js';
+import { configurationRead, hiddenReason } from '../../../instance/schema.js';
 import type { Table } from '../../../instance/table.js';
 import { ACTS_ON, configurationView, isActive } from './configuration.js';
-import { recordLines } from './records.js';
+import { recordLine } from './records.js';
 import { asData, Room } from './text.js';
 
 const KINDS = [
@@ -31,7 +31,7 @@ const byTableAndOrder = (kind: string) => (a: Row, b: Row) =>
   compareText(a[ACTS_ON[kind] ?? ''] ?? '', b[ACTS_ON[kind] ?? ''] ?? '') || Number(a.order ?? 0) - Number(b.order ?? 0);
 
 /** All the active configuration that a reader shows, with the rows of its lookup tables and the properties that it names. */
-export function* everyRule(schema: Schema): Reading<{ rules: RuleLine[]; hidden: string | undefined }> {
+export function* everyRule(): Reading<{ rules: RuleLine[]; hidden: string | undefined }> {
   const results = yield* readAll(KINDS.map((kind) => configurationRead(kind)));
   const rowsOf = (kind: string) => results[KINDS.indexOf(kind)]!.rows.filter(isActive).toSorted(byTableAndOrder(kind));
   const rules = KINDS.filter((kind) => kind !== 'sys_properties').flatMap((kind) => rowsOf(kind).map((row) => ruleLine(kind, row)));
@@ -40,8 +40,7 @@ export function* everyRule(schema: Schema): Reading<{ rules: RuleLine[]; hidden:
 
   const matchers = unique(rowsOf('dl_definition').map((row) => row.matcher_table ?? '')).filter(Boolean);
   const lookups = yield* readAll(matchers.map((table) => ({ table, limit: MOST_LOOKUP_ROWS })));
-  const lines = yield* together(matchers.map((table, at) => recordLines(schema, table, lookups[at]!.rows)));
-  rules.push(...lookups.flatMap(({ rows }, at) => rows.map((row, nth) => ({ sys_id: idOf(row), table: '', line: lines[at]![nth]! }))));
+  rules.push(...lookups.flatMap(({ rows }, at) => rows.map((row) => ({ sys_id: idOf(row), table: '', line: recordLine(matchers[at]!, row) }))));
   return { rules, hidden: hiddenReason(...results) };
 }
 

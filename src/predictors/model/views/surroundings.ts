@@ -6,7 +6,7 @@ import { readAll, readOne, together, type Reading } from '../../../core/reading.
 import { platformTable } from '../../../instance/platform-tables.js';
 import { configurationRead, type Schema } from '../../../instance/schema.js';
 import { isReference, type Table } from '../../../instance/table.js';
-import { recordLines } from './records.js';
+import { recordLine } from './records.js';
 import { tableLine } from './tables.js';
 import { Room } from './text.js';
 
@@ -85,7 +85,7 @@ function linkedReads(found: readonly Found[], tables: readonly Table[]): Read[] 
 
 /** Follows references both ways from the action's record, then takes a few rows of each table, until the room is used. */
 function* nearRecords(schema: Schema, action: Action, own: Row | undefined, tables: readonly Table[], room: Room): Reading<string[]> {
-  const lines = own ? yield* recordLines(schema, action.table, [own]) : [];
+  const lines = own ? [recordLine(action.table, own)] : [];
   for (const line of lines) room.take(line);
   const seen = new Set(own && [idOf(own)]);
 
@@ -93,12 +93,13 @@ function* nearRecords(schema: Schema, action: Action, own: Row | undefined, tabl
   function* add(reads: readonly Read[]): Reading<Found[] | undefined> {
     const added: Found[] = [];
     for (const [at, { rows }] of (yield* readAll(reads)).entries()) {
-      const fresh = rows.filter((row) => !seen.has(idOf(row)));
-      for (const [nth, line] of (yield* recordLines(schema, reads[at]!.table, fresh)).entries()) {
+      const { table } = reads[at]!;
+      for (const row of rows.filter((found) => !seen.has(idOf(found)))) {
+        const line = recordLine(table, row);
         if (!room.fits(line)) return undefined;
         lines.push(line);
-        seen.add(idOf(fresh[nth]!));
-        added.push({ table: yield* schema.table(classOf(reads[at]!.table, fresh[nth]!)), row: fresh[nth]! });
+        seen.add(idOf(row));
+        added.push({ table: yield* schema.table(classOf(table, row)), row });
       }
     }
     return added;

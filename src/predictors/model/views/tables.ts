@@ -1,8 +1,8 @@
-import { BOOKKEEPING_FIELDS } from '../../../core/prediction.js';
 import type { Reading } from '../../../core/reading.js';
 import type { Schema } from '../../../instance/schema.js';
 import { isSecretField, MASK } from '../../../instance/secrets.js';
 import type { Field, Table } from '../../../instance/table.js';
+import { isTelling } from './records.js';
 import { asData } from './text.js';
 
 /** Such as `integer; default 1; choices 1=New, 2=Open`. */
@@ -23,7 +23,7 @@ function* describeField(schema: Schema, table: Table, field: Field): Reading<str
 export function* tableLine(schema: Schema, table: Table, more: object = {}): Reading<string> {
   const fields: [string, string][] = [];
   for (const field of table.fields.values()) {
-    if (!BOOKKEEPING_FIELDS.has(field.name) && field.name !== 'sys_class_name') fields.push([field.name, yield* describeField(schema, table, field)]);
+    if (isTelling(field.name)) fields.push([field.name, yield* describeField(schema, table, field)]);
   }
   const prefix = schema.numbering(table)?.prefix;
   return asData({ table: table.name, extends: table.lineage[1], number_prefix: prefix, fields: Object.fromEntries(fields), ...more });

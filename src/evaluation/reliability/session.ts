@@ -1,0 +1,85 @@
+import { unique } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
+import { stableId } from '../../core/ids.js';
+import { Spending } from '../../predictors/model/cost/spending.js';
+import { MODEL_DEFAULTS, type ModelSettings } from '../../predictors/model/settings.js';
+import { createPredictor, needsModel, usesModel } from '../../predictors/registry.js';
+import { readResults } from '../journal.js';
+import type { Contender, Result } from '../result.js';
+import { readRun } from '../run-folder.js';
+import { attemptOf, inOrder, type Attempt } from './attempts.js';
+import { agentRuns } from './canonical.js';
+import { usageOf } from './costs.js';
+import { planMonitor } from './monitor.js';
+
+export interface ModelOptions extends Omit<ModelSettings, 'model' | 'spending' | 'monitor'> {
+  /** One name, or several with commas between. */
+  model?: string;
+  maxCost?: number;
+  /** The folder of an earlier run. */
+  monitor?: string;
+}
+
+export interface ModelSession {
+  /** What decides the models' answers, and so must be the same when a run is resumed. Nothing in it is secret. */
+  settings: Record<string, string | number | null>;
+  /** One for each model, and for `discovery` each variant. None for a predictor that needs a model when none is named. */
+  contenders(name: string): Promise<Contender[]>;
+  /** Counts what a resumed run has paid already towards `--max-cost`. */
+  resume(earlier: AsyncIterable<Result>): Promise<void>;
+}
+
+async function earlierRuns(folder: string): Promise<Attempt[]> {
+  await readRun(folder);
+  const attempts: Attempt[] = [];
+  for await (const result of readResults(folder)) attempts.push(...[attemptOf(result) ?? []].flat());
+  const runs = agentRuns(inOrder(attempts));
+  if (runs.length > 0) return runs;
+  throw new InputError('BAD_MONITOR', `${folder} has no run of the discovery agent to take paths from. Make one with --predictor discovery --trials 3.`);
+}
+
+async function checkPrices(models: readonly string[], file: string | undefined): Promise<void> {
+  const { priceOf } = await import('../../predictors/model/cost/prices.js');
+  for (const model of models) {
+    if (await priceOf(model, file)) continue;
+    const example = `{ format: 1, models: { ${JSON.stringify(model)}: { input: 0.15, output: 0.6 } } }`;
+    throw new InputError('NO_PRICE', `--max-cost needs a price for "${model}". Give --prices a YAML file of dollars a million tokens, such as ${example}.`);
+  }
+}
+
+/** Turns an evaluation's model options into its contenders. `note` is told what the user should know. */
+export async function openModelSession(options: ModelOptions, note?: (message: string) => void): Promise<ModelSession> {
+  const { model: names = '', maxCost, monitor: monitored, ...shared } = options;
+  const models = unique(names.split(',').map((name) => name.trim()).filter(Boolean));
+  if (monitored !== undefined && models.length === 0) throw new InputError('NO_MODEL', '--monitor restarts the discovery agent, which needs a model. Name one with --model.');
+  const spending = maxCost === undefined || options.dryRun ? undefined : new Spending(maxCost);
+  if (spending) await checkPrices(models, options.prices);
+  const earlier = monitored === undefined ? undefined : await earlierRuns(monitored);
+
+  async function contendersWith(name: string, settings: ModelSettings): Promise<Contender[]> {
+    const { model } = settings;
+    const plain = { predictor: await createPredictor(name, settings), model, variant: null };
+    if (name !== 'discovery' || !earlier) return [plain];
+    const monitor = planMonitor(earlier, model);
+    if (!monitor) note?.(`${monitored} has too few successes to give "${model}" a canonical path, so the monitor will restart nothing.`);
+    return [plain, { predictor: await createPredictor(name, { ...settings, monitor }), model, variant: 'monitor' }];
+  }
+
+  const everySettings = models.map((model): ModelSettings => ({ ...shared, model, spending }));
+  return {
+    settings: models.length === 0 ? {} : {
+      max_calls: options.maxCalls ?? MODEL_DEFAULTS.maxCalls,
+      prompt_size: options.promptSize ?? MODEL_DEFAULTS.promptSize,
+      max_tokens: options.maxTokens ?? null,
+      temperature: options.temperature ?? null,
+      monitor: earlier ? stableId(JSON.stringify(earlier)) : null,
+    },
+    async contenders(name) {
+      if (usesModel(name) && models.length > 0) return (await Promise.all(everySettings.map((settings) => contendersWith(name, settings)))).flat();
+      return needsModel(name) ? [] : [{ predictor: await createPredictor(name), model: null, variant: null }];
+    },
+    async resume(results) {
+      if (spending) for await (const result of results) spending.add(usageOf(result).paid ?? 0);
+    },
+  };
+}
