@@ -1,5 +1,6 @@
 import { HumanMessage, ToolMessage, type BaseMessage } from '@langchain/core/messages';
-import { createAgent, createMiddleware, MiddlewareError, tool } from 'langchain';
+import type { StructuredToolInterface } from '@langchain/core/tools';
+import { createAgent, createMiddleware, MiddlewareError, tool, type AgentMiddleware } from 'langchain';
 import { z } from 'zod';
 import type { Notice } from '../../../core/prediction.js';
 import type { PredictionRequest } from '../../../core/predictor.js';
@@ -73,7 +74,9 @@ class Run {
       beforeModel: { canJumpTo: ['end'], hook: () => (this.answer || this.hasDrifted() ? { jumpTo: 'end' as const } : undefined) },
     });
     const model = chatModel(this.conversation.settings.model, (request) => this.send(request));
-    return createAgent({ model, tools: [...reading, submit], systemPrompt: agentTask(this.budget), middleware: [referee] });
+    const tools: StructuredToolInterface[] = [...reading, submit];
+    const middleware: AgentMiddleware[] = [referee];
+    return createAgent({ model, tools, systemPrompt: agentTask(this.budget), middleware });
   }
 
   private async respond(name: string, args: unknown): Promise<string> {
