@@ -34,7 +34,14 @@ export const changeSchema = differenceSchema.extend({
   evidence: z.array(z.string()).optional(),
 });
 
-export const noticeSchema = z.looseObject({ kind: z.string(), message: z.string(), rule: z.string().optional(), table: z.string().optional() });
+export const noticeSchema = z.looseObject({
+  kind: z.string(),
+  message: z.string(),
+  rule: z.string().optional(),
+  table: z.string().optional(),
+  subject: z.string().optional(),
+  line: z.int().optional(),
+});
 export const usageSchema = z.looseObject({ requests: z.number(), input_tokens: z.number(), output_tokens: z.number(), ms: z.number() });
 
 export const predictionSchema = z.looseObject({

@@ -42,6 +42,10 @@ export interface Notice {
   /** A rule's name. */
   rule?: string;
   table?: string;
+  /** The bare name of what is lacking or meant: an API, an include, a table, an event. */
+  subject?: string;
+  /** In the rule's script. */
+  line?: number;
 }
 
 export interface Usage {

@@ -20,3 +20,11 @@ export function addMonths(ms: number, months: number): number {
   const lastDay = new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months + 1, 0)).getUTCDate();
   return date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay));
 }
+
+/** A span as the platform displays it: `2 Days 3 Hours`. */
+export function durationText(ms: number): string {
+  const units = [['Day', DAY], ['Hour', HOUR], ['Minute', MINUTE]] as const;
+  const counts = units.map(([name, size], at) => [name, Math.floor((at === 0 ? ms : ms % units[at - 1]![1]) / size)] as const);
+  const shown = counts.filter(([, count]) => count > 0);
+  return (shown.length > 0 ? shown : [['Second', Math.floor(ms / SECOND)] as const]).map(([name, count]) => `${count} ${name}${count === 1 ? '' : 's'}`).join(' ');
+}

@@ -1,19 +1,12 @@
 import { is, where } from '../core/query/filter.js';
 import { classOf, type Row } from '../core/reader.js';
 import { readOne, type Reading } from '../core/reading.js';
-import { DAY, parseTime, SECOND } from '../core/time.js';
+import { durationText, parseTime } from '../core/time.js';
 import type { Schema } from './schema.js';
 import { fieldOf, storedValue, type Field, type Table } from './table.js';
 
 /** A display field can itself be a reference; this ends a cycle of them. */
 const MAX_HOPS = 4;
-
-function durationText(ms: number): string {
-  const units = [['Day', DAY], ['Hour', DAY / 24], ['Minute', 60 * SECOND]] as const;
-  const counts = units.map(([name, size], at) => [name, Math.floor((at === 0 ? ms : ms % units[at - 1]![1]) / size)] as const);
-  const shown = counts.filter(([, count]) => count > 0);
-  return (shown.length > 0 ? shown : [['Second', Math.floor(ms / SECOND)] as const]).map(([name, count]) => `${count} ${name}${count === 1 ? '' : 's'}`).join(' ');
-}
 
 /** What a record is called: its number, its name, or whatever the dictionary marks for display. */
 export function* recordLabel(schema: Schema, table: Table, row: Row, hops = 0): Reading<string> {

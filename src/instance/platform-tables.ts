@@ -22,7 +22,7 @@ const CONFIGURATION: Readonly<Record<string, string>> = {
   sys_scope: 'name scope js_level',
   sys_script: `name collection active! when=before order:integer=100 action_insert? action_update? action_delete? action_query?
     filter_condition condition role_conditions advanced? script:script template abort_action? add_message? message sys_policy sys_scope`,
-  sys_script_include: 'name api_name active! script:script access=package_private sys_policy sys_scope',
+  sys_script_include: 'name api_name active! script:script access sys_policy sys_scope',
   sys_module: 'path content:script sys_scope',
   sys_filter_option_dynamic: 'label script:script active!',
   sys_data_policy2: 'model_table conditions active! inherit? reverse_if_false! short_description',
