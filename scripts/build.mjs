@@ -1,11 +1,16 @@
 // Bundles the command, the library, the engine's worker and the code that runs elsewhere. `--no-types` skips the declarations.
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
+
+const require = createRequire(import.meta.url);
+// Its ES module build needs `import.meta`, which a CommonJS bundle lacks.
+const LOADER = '@jitl/quickjs-wasmfile-release-sync/emscripten-module';
 
 const node = { platform: 'node', target: 'node20' };
 const bundles = [
@@ -20,7 +25,7 @@ const bundles = [
     packages: 'external',
   },
   // One CommonJS file is the quickest for a new thread to load.
-  { ...node, entryPoints: ['src/engine/worker/main.ts'], outfile: 'dist/worker.cjs', format: 'cjs' },
+  { ...node, entryPoints: ['src/engine/worker/main.ts'], outfile: 'dist/worker.cjs', format: 'cjs', alias: { [LOADER]: require.resolve(LOADER) } },
   { entryPoints: ['src/engine/guest/main.ts'], outfile: 'dist/guest.js', format: 'iife', target: 'es2022', minifyWhitespace: true },
   { entryPoints: ['src/report/page/main.ts'], outfile: 'dist/report-page.js', format: 'iife', target: 'es2022', minify: true },
 ];

@@ -1,0 +1,123 @@
+import { groupBy } from '../../core/collections.js';
+import { is, isIn, where, type Term } from '../../core/query/filter.js';
+import { idOf, type ReadResult, type Row } from '../../core/reader.js';
+import { readAll, together, type Reading } from '../../core/reading.js';
+import type { BoundFilter } from '../../instance/bind.js';
+import { configurationRead, hiddenReason, Schema } from '../../instance/schema.js';
+import type { Table } from '../../instance/table.js';
+import { Library } from './library.js';
+import { byOrder, ruleFrom, type Phase, type Rule, type Trigger } from './rule.js';
+
+/** The tables that say what happens when another table is written, each with the column that names that table. */
+const TARGET_COLUMNS = {
+  sys_script: 'collection',
+  sys_data_policy2: 'model_table',
+  sysrule_assignment: 'table',
+  dl_definition: 'source_table',
+  contract_sla: 'collection',
+  sysevent_email_action: 'collection',
+  sys_flow_record_trigger: 'table',
+  wf_workflow_version: 'table',
+  sysrule_approvals: 'table',
+  metric_definition: 'table',
+} as const;
+
+/** The tables that hold the parts of those: for each, its owner's table and the column that names the owner. */
+const PARTS = {
+  sys_data_policy_rule: ['sys_data_policy2', 'sys_data_policy'],
+  dl_definition_rel_match: ['dl_definition', 'dl_definition'],
+  dl_definition_rel_set: ['dl_definition', 'dl_definition'],
+} as const;
+
+export type AutomationTable = keyof typeof TARGET_COLUMNS | keyof typeof PARTS;
+type Results = Record<AutomationTable, ReadResult>;
+
+/** A column without which a row cannot be understood. A withheld script is reported by its own rule. */
+const withheldColumns = ({ rows, hiddenColumns }: ReadResult): string[] =>
+  hiddenColumns.filter((column) => /condition|^(when|order|template|action_\w+|abort_action)$/.test(column) && rows.some((row) => !(column in row)));
+
+/** Everything that is configured to happen when a record of one class is written, its ancestors' share included. */
+export class Automation {
+  readonly rules: readonly Rule[];
+  /** For each table of which rows or columns were withheld: the reason. */
+  readonly hidden = new Map<AutomationTable, string>();
+  /** Conditions that depend on neither the clock nor a script, bound once. */
+  readonly boundFilters = new Map<string, BoundFilter>();
+  private readonly byTable = new Map<AutomationTable, Row[]>();
+  private readonly groups = new Map<string, Rule[][]>();
+
+  constructor(readonly table: Table, levels: readonly Results[]) {
+    for (const name of Object.keys(levels[0]!) as AutomationTable[]) {
+      const results = levels.map((level) => level[name]);
+      this.byTable.set(name, results.flatMap((result) => result.rows));
+      const columns = results.flatMap(withheldColumns);
+      const reason = hiddenReason(...results) ?? (columns.length > 0 ? `the account may not read ${columns.join(', ')}` : undefined);
+      if (reason) this.hidden.set(name, reason);
+    }
+    this.rules = levels.flatMap(({ sys_script: { rows, hiddenColumns } }) => rows.map((row) => ruleFrom(row, hiddenColumns))).toSorted(byOrder);
+  }
+
+  rows(name: AutomationTable): readonly Row[] {
+    return this.byTable.get(name)!;
+  }
+
+  /** The rules of one phase in running order, those of equal order together. */
+  tiedRules(when: Phase, trigger: Trigger): readonly (readonly Rule[])[] {
+    const key = `${when} ${trigger}`;
+    let groups = this.groups.get(key);
+    if (!groups) {
+      const rules = this.rules.filter((rule) => rule.when === when && rule.triggers.includes(trigger));
+      this.groups.set(key, (groups = [...groupBy(rules, (rule) => rule.order).values()]));
+    }
+    return groups;
+  }
+}
+
+/** An instance's configuration, discovered as a cascade reaches each table, and kept while the reader's token stays the same. */
+export class Configuration {
+  readonly schema = new Schema();
+  readonly library = new Library();
+  private readonly levels = new Map<string, Results>();
+  private readonly automations = new Map<string, Automation>();
+
+  /** @param remote Reads are slow, so it pays to fetch what scripts will name before they run. */
+  constructor(readonly remote: boolean) {}
+
+  known(name: string): Automation | undefined {
+    return this.automations.get(name);
+  }
+
+  *automation(name: string): Reading<Automation> {
+    const [table, levels] = yield* together([this.schema.table(name), this.inheritedLevels(name)]);
+    yield* together(levels.map((level) => this.addParts(level)));
+    const automation = new Automation(table, levels);
+    this.automations.set(name, automation);
+    const scripts = automation.rules.filter((rule) => rule.when !== 'display').flatMap((rule) => [rule.condition, rule.script]);
+    this.library.expect(scripts, automation.rules.map((rule) => rule.scope), this.remote);
+    return automation;
+  }
+
+  private *inheritedLevels(name: string): Reading<Results[]> {
+    const [lineage] = yield* together([this.schema.lineage(name), this.level(name)]);
+    return yield* together(lineage.map((member) => this.level(member)));
+  }
+
+  private *level(name: string): Reading<Results> {
+    const known = this.levels.get(name);
+    if (known) return known;
+    const published = (table: string): Term[] => (table === 'wf_workflow_version' ? [is('published', 'true')] : []);
+    const targets = Object.entries(TARGET_COLUMNS);
+    const results = yield* readAll(targets.map(([table, column]) =>
+      configurationRead(table, where(is(column, name), { ...is('active', 'true'), type: 'boolean' }, ...published(table)))));
+    const level = Object.fromEntries(targets.map(([table], at) => [table, results[at]!])) as Results;
+    this.levels.set(name, level);
+    return level;
+  }
+
+  private *addParts(level: Results): Reading<void> {
+    const parts = Object.entries(PARTS).filter(([table]) => !(table in level));
+    const owned = parts.filter(([, [owner]]) => level[owner].rows.length > 0);
+    const results = yield* readAll(owned.map(([table, [owner, column]]) => configurationRead(table, where(isIn(column, level[owner].rows.map(idOf))))));
+    for (const part of parts) level[part[0] as AutomationTable] = results[owned.indexOf(part)] ?? { rows: [], hiddenRows: false, hiddenColumns: [] };
+  }
+}

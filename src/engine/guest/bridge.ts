@@ -1,0 +1,53 @@
+import type { HOST_CALLS } from '../host/calls.js';
+
+type Calls = typeof HOST_CALLS;
+type ArgumentsOf<Name extends keyof Calls> = Calls[Name] extends (tx: never, ...values: infer Values) => unknown ? Values : never;
+
+/** The sandbox's global object, which scripts share. */
+export const globals = globalThis as unknown as Record<string, unknown>;
+
+// Scripts may replace any of these, so the originals are kept, and the door is taken out of their reach.
+const { stringify, parse } = JSON;
+const NativeError = Error;
+const host = globals.__host as (request: string) => string;
+delete globals.__host;
+
+export const state = {
+  /** The host has stopped the running script, which must unwind without running its handlers. */
+  halted: false,
+  /** The name of the running script's scope; empty when the sources do not say. */
+  namespace: 'global',
+  /** Counts the scripts that have started. */
+  entries: 0,
+};
+
+export const halt = (): Error => new NativeError('The script was stopped.');
+
+/** The innermost line of an actor's main script in a stack trace; 0 if there is none. */
+export function lineIn(stack: unknown): number {
+  const at = typeof stack === 'string' ? stack.indexOf('rule.js:') : -1;
+  return at < 0 ? 0 : parseInt((stack as string).slice(at + 8, at + 16), 10);
+}
+
+function send(request: unknown[]): unknown {
+  const { current, previous, event, answer } = globals;
+  const { entries, namespace } = state;
+  const reply = host(stringify(request));
+  // Other scripts ran during the call, each with records of its own.
+  if (state.entries !== entries) {
+    Object.assign(globals, { current, previous, event, answer });
+    state.namespace = namespace;
+  }
+  state.halted = reply === '!';
+  if (state.halted) throw halt();
+  return parse(reply);
+}
+
+export const call = <Name extends keyof Calls>(name: Name, ...values: ArgumentsOf<Name>): ReturnType<Calls[Name]> =>
+  send([name, 0, ...values]) as ReturnType<Calls[Name]>;
+
+/** A call that changes something, and so says which line of the rule made it. */
+export const act = <Name extends keyof Calls>(name: Name, ...values: ArgumentsOf<Name>): ReturnType<Calls[Name]> =>
+  send([name, lineIn(new NativeError().stack), ...values]) as ReturnType<Calls[Name]>;
+
+export const toJson = (value: unknown): string => stringify(value);

@@ -1,0 +1,207 @@
+import type { FieldKind } from '../host/fields.js';
+import { act, call } from './bridge.js';
+import { GlideQueryCondition, termOf } from './condition.js';
+import { accessAllowed, GlideElement } from './element.js';
+import { flag, javaList, missingMember, stored, STORED, text } from './platform-object.js';
+
+/** Kept under a symbol, since any name could also be a field. */
+export const OWN = Symbol('own');
+const EXISTING = Symbol('existing');
+
+interface Own {
+  handle: number;
+  table: string;
+  count: number;
+  position: number;
+  elements: Map<string, GlideElement>;
+}
+
+const records = new Map<number, GlideRecord>();
+const kinds = new Map<string, FieldKind>();
+
+/** The object for a record that the host holds. */
+export function recordFor(handle: number, table: string): GlideRecord {
+  let record = records.get(handle);
+  if (!record) records.set(handle, (record = new GlideRecord(table, EXISTING, handle)));
+  return record;
+}
+
+export const handleOf = (value: unknown): number | null => (value instanceof GlideRecord ? value[OWN].handle : null);
+
+function elementOf({ handle, table, elements }: Own, path: string): GlideElement | undefined {
+  let element = elements.get(path);
+  if (element) return element;
+  const kind = kinds.get(`${table}.${path}`) ?? call('kind', handle, path);
+  if (!kind) return undefined;
+  kinds.set(`${table}.${path}`, kind);
+  elements.set(path, (element = new GlideElement(handle, path, kind)));
+  return element;
+}
+
+const fieldNames = (record: GlideRecord): string[] => call('describeTable', record.getTableName()).fields;
+
+const FIELDS_AS_PROPERTIES: ProxyHandler<GlideRecord> = {
+  get(record, key, receiver) {
+    if (typeof key !== 'string' || key in record) return Reflect.get(record, key, receiver);
+    return elementOf(record[OWN], key) ?? missingMember(record.constructor.name, key);
+  },
+  set(record, key, value) {
+    const isField = typeof key === 'string' && !Object.hasOwn(record, key) && act('set', record[OWN].handle, key, stored(value), 'assign');
+    return isField || Reflect.set(record, key, value);
+  },
+  has: (record, key) => key in record || (typeof key === 'string' && elementOf(record[OWN], key) !== undefined),
+  ownKeys: (record) => [...new Set([...fieldNames(record), ...Reflect.ownKeys(record)])],
+  getOwnPropertyDescriptor(record, key) {
+    const value = typeof key === 'string' && !(key in record) ? elementOf(record[OWN], key) : undefined;
+    return value ? { value, enumerable: true, configurable: true, writable: true } : Reflect.getOwnPropertyDescriptor(record, key);
+  },
+};
+
+export class GlideRecord {
+  readonly [OWN]: Own;
+
+  constructor(name: unknown, marker?: typeof EXISTING, handle = 0) {
+    const table = text(name);
+    this[OWN] = { handle: marker === EXISTING ? handle : call('open', table), table, count: 0, position: -1, elements: new Map() };
+    return new Proxy(this, FIELDS_AS_PROPERTIES);
+  }
+
+  [STORED](): string { return this.getUniqueValue() ?? ''; }
+  toString(): string { return '[object GlideRecord]'; }
+
+  // Building a query
+
+  addQuery(...values: unknown[]): GlideQueryCondition {
+    const { handle } = this[OWN];
+    return new GlideQueryCondition(handle, values.length < 2 ? call('addEncoded', handle, text(values[0])) : call('addTerm', handle, termOf(values)));
+  }
+
+  addEncodedQuery(query: unknown): void { call('addEncoded', this[OWN].handle, text(query)); }
+  addActiveQuery(): GlideQueryCondition { return this.addQuery('active', true); }
+  addInactiveQuery(): GlideQueryCondition { return this.addQuery('active', false); }
+  addNullQuery(field: unknown): GlideQueryCondition { return this.addQuery(field, 'ISEMPTY', ''); }
+  addNotNullQuery(field: unknown): GlideQueryCondition { return this.addQuery(field, 'ISNOTEMPTY', ''); }
+
+  addJoinQuery(table: unknown, ownField?: unknown, theirField?: unknown): GlideQueryCondition {
+    return new GlideQueryCondition(this[OWN].handle, call('addJoin', this[OWN].handle, text(table), stored(ownField), stored(theirField)));
+  }
+
+  orderBy(field: unknown): void { call('orderBy', this[OWN].handle, text(field), false); }
+  orderByDesc(field: unknown): void { call('orderBy', this[OWN].handle, text(field), true); }
+  setLimit(count: unknown): void { call('window', this[OWN].handle, 0, Number(count) > 0 ? Number(count) : null); }
+  chooseWindow(first: unknown, end: unknown): void { call('window', this[OWN].handle, Number(first), Number(end) - Number(first)); }
+  getEncodedQuery(): string { return call('encodedQuery', this[OWN].handle); }
+
+  /** These tune how the database answers, and not what. */
+  setNoCount(): void {}
+  setCategory(): void {}
+
+  // Reading rows
+
+  query(...term: unknown[]): void {
+    if (term.length > 1) this.addQuery(...term);
+    Object.assign(this[OWN], { count: act('query', this[OWN].handle), position: -1 });
+  }
+
+  get(...values: unknown[]): boolean {
+    const [field, value] = values.length > 1 ? [text(values[0]), values[1]] : [null, values[0]];
+    Object.assign(this[OWN], { count: act('find', this[OWN].handle, field, text(value)), position: 0 });
+    return this[OWN].count > 0;
+  }
+
+  hasNext(): boolean { return this[OWN].position + 1 < this[OWN].count; }
+  next(): boolean { return this.hasNext() && call('moveTo', this[OWN].handle, ++this[OWN].position); }
+  _next(): boolean { return GlideRecord.prototype.next.call(this); }
+  _query(...term: unknown[]): void { GlideRecord.prototype.query.apply(this, term); }
+  getRowCount(): number { return this[OWN].count; }
+  getLocation(): number { return this[OWN].position; }
+  getRowNumber(): number { return this[OWN].position; }
+  restoreLocation(): void { this.setLocation(-1); }
+  setLocation(position: unknown): void { call('moveTo', this[OWN].handle, (this[OWN].position = Number(position))); }
+
+  // Fields
+
+  getValue(field: unknown): string | null { return call('rawValue', this[OWN].handle, text(field)); }
+  getDisplayValue(field?: unknown): string | null { return call('display', this[OWN].handle, stored(field)); }
+  getElement(field: unknown): GlideElement | null { return elementOf(this[OWN], text(field)) ?? null; }
+  getElements(): GlideElement[] { return javaList(fieldNames(this).map((name) => this.getElement(name)!)); }
+  getFields(): GlideElement[] { return this.getElements(); }
+  isValidField(field: unknown): boolean { return this.getElement(field) !== null; }
+  setValue(field: unknown, value: unknown): void { act('set', this[OWN].handle, text(field), stored(value), 'setValue'); }
+  setDisplayValue(field: unknown, value: unknown): void { act('set', this[OWN].handle, text(field), stored(value), 'display'); }
+  addValue(field: unknown, amount: unknown): void { this.setValue(field, Number(this.getValue(field)) + Number(amount)); }
+  changes(): boolean { return call('changedFields', this[OWN].handle).length > 0; }
+  getAttribute(field: unknown): string | null { return call('describeTable', this.getTableName()).attributes[text(field)] ?? null; }
+
+  // Writing
+
+  initialize(): void { blank(this, false); }
+  newRecord(): void { blank(this, true); }
+  setNewGuid(): string { return call('chooseId', this[OWN].handle, null); }
+  setNewGuidValue(id: unknown): void { call('chooseId', this[OWN].handle, text(id)); }
+  insert(): string | null { return act('insert', this[OWN].handle); }
+  update(reason?: unknown): string | null { return act('update', this[OWN].handle, stored(reason)); }
+  deleteRecord(): boolean { return act('delete', this[OWN].handle); }
+  updateMultiple(): void { act('updateMultiple', this[OWN].handle); }
+  deleteMultiple(): void { act('deleteMultiple', this[OWN].handle); }
+
+  updateWithReferences(reason?: unknown): string | null {
+    act('saveReferences', this[OWN].handle);
+    return this.update(reason);
+  }
+
+  insertWithReferences(): string | null {
+    act('saveReferences', this[OWN].handle);
+    return this.insert();
+  }
+
+  setWorkflow(on: unknown): void { call('switch', this[OWN].handle, 'workflow', flag(on, false)); }
+  setUseEngines(on: unknown): void { call('switch', this[OWN].handle, 'engines', flag(on, false)); }
+  autoSysFields(on: unknown): void { call('switch', this[OWN].handle, 'systemFields', flag(on, false)); }
+  setForceUpdate(on: unknown): void { call('switch', this[OWN].handle, 'forced', flag(on)); }
+  setAbortAction(on: unknown): void { act('abort', this[OWN].handle, flag(on, false)); }
+  isActionAborted(): boolean { return call('isAborted', this[OWN].handle); }
+  isWorkflow(): boolean { return call('state', this[OWN].handle).workflow; }
+  getLastErrorMessage(): string | null { return call('state', this[OWN].handle).error; }
+
+  // About the record
+
+  operation(): string | null { return call('state', this[OWN].handle).operation; }
+  getUniqueValue(): string | null { return this.getValue('sys_id'); }
+  getTableName(): string { return call('state', this[OWN].handle).table; }
+  getRecordClassName(): string { return call('state', this[OWN].handle).class; }
+  getLabel(): string { return call('describeTable', this.getTableName()).label; }
+  getClassDisplayValue(): string { return call('describeTable', this.getRecordClassName()).label; }
+  getDisplayName(): string { return call('describeTable', this.getTableName()).displayField; }
+  instanceOf(table: unknown): boolean { return call('describeTable', this.getRecordClassName()).lineage.includes(text(table)); }
+  isValid(): boolean { return call('describeTable', this.getTableName()).exists; }
+  isValidRecord(): boolean { return call('state', this[OWN].handle).stored; }
+
+  isNewRecord(): boolean {
+    const { id, stored: isStored } = call('state', this[OWN].handle);
+    return id !== '' && !isStored;
+  }
+
+  getLink(withoutStack?: unknown): string {
+    const table = this.getTableName();
+    return `${table}.do?sys_id=${text(this)}${flag(withoutStack, false) ? '' : `&sysparm_stack=${table}_list.do?sysparm_query=active=true`}`;
+  }
+
+  canRead(): boolean { return accessAllowed('canRead'); }
+  canWrite(): boolean { return accessAllowed('canWrite'); }
+  canCreate(): boolean { return accessAllowed('canCreate'); }
+  canDelete(): boolean { return accessAllowed('canDelete'); }
+}
+
+function blank(record: GlideRecord, prepared: boolean): void {
+  act('blank', record[OWN].handle, prepared);
+  Object.assign(record[OWN], { count: 0, position: -1 });
+}
+
+/** It obeys access controls, which stop nothing for an administrator and are unknown for anyone else. */
+export class GlideRecordSecure extends GlideRecord {
+  constructor(table: unknown) {
+    accessAllowed('GlideRecordSecure');
+    super(table);
+  }
+}

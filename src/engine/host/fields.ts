@@ -1,0 +1,122 @@
+import { compareText } from '../../core/collections.js';
+import { is, where } from '../../core/query/filter.js';
+import { readOne } from '../../core/reading.js';
+import { displayValue } from '../../instance/display.js';
+import { isJournal, isReference, valueTypeOf, type Field } from '../../instance/table.js';
+import { resolveLabel } from '../transaction/action.js';
+import { Cursor } from '../transaction/cursor.js';
+import { assign, follow, hasChanged, locate, readField, readPath, type Place } from '../transaction/fields.js';
+import type { Transaction } from '../transaction/transaction.js';
+import { asStored, sameValue } from '../transaction/values.js';
+
+/** How a field object behaves in expressions. */
+export type FieldKind = 'boolean' | 'number' | 'text' | 'time' | 'reference' | 'inferred';
+
+/** Names that libraries probe any object for, and that an inferred table must not seem to have. */
+const PROBES = new Set(['then', 'length', 'constructor', 'prototype']);
+
+const kindOf = (field: Field): FieldKind => (isReference(field) ? 'reference' : (valueTypeOf(field) ?? 'inferred'));
+
+const placeAt = (tx: Transaction, handle: number, path: string): Place | undefined => locate(tx, tx.scripts.cursor(handle), path);
+
+function journalEntries(tx: Transaction, { cursor, field }: Place, count: number): string {
+  const heading = (on: string, by: string) => `${on} - ${by} (${field.label})\n`;
+  const unsaved = cursor.journal.filter((entry) => entry.field === field.name).toReversed();
+  const entries = unsaved.map(({ value }) => heading(tx.stamp.now, tx.user.row.name ?? tx.user.name) + value);
+  const filter = where(is('element_id', cursor.id), is('element', field.name));
+  const { rows } = cursor.stored && (count < 0 || entries.length < count) ? tx.view.run(readOne({ table: 'sys_journal_field', filter })) : { rows: [] };
+  for (const row of rows.toSorted((a, b) => compareText(b.sys_created_on ?? '', a.sys_created_on ?? ''))) {
+    const author = row.sys_created_by === tx.user.name ? tx.user.row.name : undefined;
+    entries.push(heading(row.sys_created_on ?? '', author ?? row.sys_created_by ?? '') + (row.value ?? ''));
+  }
+  tx.generator.clockWasRead = true;
+  return entries.slice(0, count < 0 ? undefined : count).map((entry) => `${entry}\n\n`).join('');
+}
+
+export const FIELD_CALLS = {
+  /** Null when there is no such field. */
+  kind(tx: Transaction, handle: number, path: string): FieldKind | null {
+    const name = path.slice(path.lastIndexOf('.') + 1);
+    if (name.startsWith('ref_') && !tx.table(name.slice(4)).undescribed) return 'reference';
+    if (name === 'variables' && tx.scripts.cursor(handle).table.open) tx.stop('unsupported_api', 'It reads catalog variables, which we lack.', 'variables');
+    const field = placeAt(tx, handle, path)?.field;
+    return !field || (field.type === '' && (PROBES.has(name) || tx.scripts.isCalled(name))) ? null : kindOf(field);
+  },
+
+  get: (tx: Transaction, handle: number, path: string): string => readPath(tx, tx.scripts.cursor(handle), path),
+
+  /** As `GlideRecord.getValue` gives it. */
+  rawValue(tx: Transaction, handle: number, path: string): string | null {
+    const value = FIELD_CALLS.get(tx, handle, path);
+    if (value !== 'true' && value !== 'false') return value === '' ? null : value;
+    const type = placeAt(tx, handle, path)?.field.type;
+    return type === 'boolean' || type === '' ? String(Number(value === 'true')) : value;
+  },
+
+  /** Returns false when there is no such field. */
+  set(tx: Transaction, handle: number, path: string, value: string | null, how: 'assign' | 'setValue' | 'display'): boolean {
+    const place = placeAt(tx, handle, path);
+    if (!place) {
+      tx.assume('unknown_field_assignment');
+      tx.warnings.add(tx.notice('unknown_field', `${tx.scripts.cursor(handle).table.name} has no field "${path}", so setting it changes nothing.`, path));
+      return false;
+    }
+    const { cursor, field } = place;
+    if (value === null) tx.assume('null_assignment');
+    if (how === 'setValue' && isJournal(field)) tx.warnings.add(tx.notice('journal_set_value', `setValue does not work on the journal field ${path}; assign to it.`, path));
+    else assign(tx, cursor, field, how === 'display' ? resolveLabel(tx, cursor.table, field, value ?? '') : (value ?? ''));
+    return true;
+  },
+
+  changes(tx: Transaction, handle: number, path: string, direction?: 'to' | 'from', operand = ''): boolean {
+    const place = placeAt(tx, handle, path);
+    if (!place) return false;
+    const { cursor, field } = place;
+    if (tx.frame.seen) Object.assign(tx.frame.seen, { [path]: cursor.value(field), [`previous.${path}`]: cursor.originalValue(field) });
+    if (!hasChanged(tx, place)) return false;
+    return !direction || sameValue(field, direction === 'to' ? cursor.value(field) : cursor.originalValue(field), asStored(field, operand) ?? operand);
+  },
+
+  display(tx: Transaction, handle: number, path: string | null): string | null {
+    const place = placeAt(tx, handle, path ?? tx.scripts.cursor(handle).table.displayField);
+    if (!place) return null;
+    const { cursor, field } = place;
+    if (isJournal(field)) return journalEntries(tx, place, -1);
+    if (valueTypeOf(field) === 'time') tx.assume('user_in_utc');
+    if (!isReference(field)) return tx.view.run(displayValue(tx.configuration.schema, cursor.table, field, readField(tx, cursor, field)));
+    const target = readField(tx, cursor, field) === '' ? undefined : follow(tx, place);
+    const label = target?.stored && locate(tx, target, target.table.displayField);
+    return label ? tx.view.run(displayValue(tx.configuration.schema, label.cursor.table, label.field, readField(tx, label.cursor, label.field))) : '';
+  },
+
+  journal(tx: Transaction, handle: number, path: string, count: number): string {
+    const place = placeAt(tx, handle, path);
+    return place ? journalEntries(tx, place, count) : '';
+  },
+
+  /** A new record object for what a reference points at, with anything that was assigned through the dot-walk. */
+  referenced(tx: Transaction, handle: number, path: string): [handle: number, table: string] {
+    const place = placeAt(tx, handle, path);
+    if (!place || !isReference(place.field)) {
+      const table = tx.scripts.cursor(handle).table.name;
+      if (place?.field.type !== 'document_id') return tx.stop('unknown_table', `The sources do not say which table ${table}.${path} refers to.`, table);
+      const named = ['table', 'source_table', 'document_table', 'table_name'].map((name) => readPath(tx, place.cursor, name)).find(Boolean) ?? '';
+      const document = new Cursor(tx.table(named), named ? tx.row(tx.table(named), readField(tx, place.cursor, place.field)) : undefined);
+      return [tx.scripts.handleOf(document), named];
+    }
+    const walked = readField(tx, place.cursor, place.field) === '' ? undefined : follow(tx, place);
+    const record = new Cursor(tx.table(place.field.reference), walked?.stored ? walked.base : undefined);
+    for (const [name, assignment] of walked?.pending ?? []) record.pending.set(name, assignment);
+    return [tx.scripts.handleOf(record), record.table.name];
+  },
+
+  describeField(tx: Transaction, handle: number, path: string): (Field & { table: string }) | null {
+    const place = placeAt(tx, handle, path);
+    return place ? { ...place.field, table: place.cursor.table.name } : null;
+  },
+
+  choices(tx: Transaction, handle: number, path: string): { value: string; label: string }[] {
+    const place = placeAt(tx, handle, path);
+    return place ? tx.link.run(tx.configuration.schema.choices(place.cursor.table, place.field)).filter((choice) => !choice.inactive) : [];
+  },
+};

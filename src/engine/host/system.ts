@@ -1,0 +1,47 @@
+import { is, where } from '../../core/query/filter.js';
+import { idOf, type Row } from '../../core/reader.js';
+import { ASSUMPTIONS, type Assumption } from '../assumptions.js';
+import { Cursor } from '../transaction/cursor.js';
+import { assignKnown } from '../transaction/fields.js';
+import { queueEvent } from '../transaction/jobs.js';
+import { property } from '../transaction/properties.js';
+import type { Transaction } from '../transaction/transaction.js';
+import { updateRecord } from '../transaction/write.js';
+
+export const SYSTEM_CALLS = {
+  now: (tx: Transaction): number => tx.generator.now(),
+  random: (tx: Transaction): number => tx.generator.random(),
+  newId: (tx: Transaction): string => tx.generator.id('guid'),
+
+  property: (tx: Transaction, name: string): string | null => property(tx, name) ?? null,
+
+  setProperty(tx: Transaction, name: string, value: string): void {
+    const { table } = tx.automation('sys_properties');
+    const record = new Cursor(table, tx.rowsOf(table, tx.view.select(table, { filter: where(is('name', name)), limit: 1 }))[0]);
+    assignKnown(tx, record, { name, value });
+    updateRecord(tx, record);
+  },
+
+  userName: (tx: Transaction): string => tx.user.name,
+  user: (tx: Transaction): Row => tx.user.row,
+  roles: (tx: Transaction): string[] => [...new Set([...(tx.user.name === 'admin' ? ['admin'] : []), ...tx.user.roles.map((row) => row.name ?? idOf(row))])],
+
+  /** Any of the roles will do. An administrator has them all, unless `exactly` is asked. */
+  hasRole: (tx: Transaction, roles: string[], exactly: boolean): boolean => (!exactly && tx.user.isAdmin) || roles.some((role) => tx.user.holds(role)),
+
+  message: (tx: Transaction, kind: 'info' | 'error', text: string): void => tx.messages.add(tx.notice(kind === 'error' ? 'error' : 'info', String(text))),
+
+  /** Something that the platform would do outside the database. It is listed, never performed. */
+  effect: (tx: Transaction, kind: string, text: string, subject: string): void => tx.effects.add(tx.notice(String(kind), String(text), String(subject))),
+
+  /** Something unknown that the script does not itself wait for, such as what a flow that it starts will write. */
+  gap: (tx: Transaction, kind: string, text: string, subject: string): void => tx.gaps.add(tx.notice(String(kind), String(text), String(subject))),
+
+  event(tx: Transaction, name: string, handle: number | null, first: string, second: string): void {
+    queueEvent(tx, { name: String(name), record: handle === null ? undefined : tx.scripts.cursor(handle), parameters: [String(first), String(second)] });
+  },
+
+  assume(tx: Transaction, kind: Assumption): void {
+    if (Object.hasOwn(ASSUMPTIONS, kind)) tx.assume(kind);
+  },
+};

@@ -1,0 +1,22 @@
+/** What one prediction may use. Passing a limit stops the script that passed it, as a gap. */
+export const LIMITS = {
+  /** For all of a prediction's runs, not counting time spent waiting on a remote instance. */
+  totalMs: 7000,
+  /** For one run of one script, not counting the writes and scripts that it sets off. */
+  scriptMs: 2000,
+  sandboxMb: 96,
+  workerHeapMb: 224,
+  /** Writes within writes. */
+  depth: 100,
+  writes: 25_000,
+  rowsPerQuery: 50_000,
+  /** Async rules and events that queue further ones. */
+  asyncRounds: 50,
+  /** Records that scripts open. */
+  cursors: 200_000,
+  /** Characters that scripts pass to the platform, in all. */
+  text: 32_000_000,
+  /** Entries in each list of notices. */
+  notices: 1000,
+  orders: 8,
+} as const;

@@ -1,0 +1,57 @@
+import { obtain } from '../core/collections.js';
+import type { TieReport } from './transaction/ties.js';
+
+type Order = readonly string[];
+
+/** Which tied turns affect each other, over all runs so far, and which orders of them remain to be tried. */
+export class OrderSpace {
+  readonly names = new Map<string, string>();
+  private readonly conflicts = new Map<string, Set<string>>();
+  private readonly writers = new Set<string>();
+  private readonly tried: ReadonlyMap<string, number>[] = [];
+
+  learn(report: TieReport, asked: Order = []): void {
+    this.tried.push(report.places, new Map(asked.map((key, at) => [key, at])));
+    for (const [key, name] of report.names) this.names.set(key, name);
+    for (const key of report.writers) this.writers.add(key);
+    for (const [key, others] of report.conflicts) for (const other of others) obtain(this.conflicts, key, () => new Set<string>()).add(other);
+  }
+
+  /** The turns that conflict with another, in the order of the first run. */
+  get contenders(): string[] {
+    const first = this.tried[0]!;
+    return [...this.conflicts.keys()].toSorted((a, b) => (first.get(a) ?? first.size) - (first.get(b) ?? first.size));
+  }
+
+  isWriter(key: string): boolean {
+    return this.writers.has(key);
+  }
+
+  /**
+   * An order that differs from every one tried in which of two conflicting turns goes first. Turns that have never written
+   * anything cannot affect one another, so those that conflict with the same writers move as one.
+   */
+  untried(): Order | undefined {
+    const blocks = new Map<string, string[]>();
+    for (const key of this.contenders) obtain(blocks, this.writers.has(key) ? key : [...this.conflicts.get(key)!].toSorted().join() + ' readers', () => []).push(key);
+    const nodes = [...blocks.values()];
+    const edges = nodes.flatMap((a, at) => nodes.slice(at + 1).filter((b) => this.conflicts.get(a[0]!)!.has(b[0]!)).map((b) => [a, b] as const));
+    const signature = (order: readonly string[][]) => edges.map(([a, b]) => order.indexOf(a) < order.indexOf(b));
+    const wasTried = (wanted: readonly boolean[]) => this.tried.some((places) => places.size > 0 && edges.every(([a, b], at) =>
+      a.every((x) => b.every((y) => !places.has(x) || !places.has(y) || places.get(x)! < places.get(y)! === wanted[at]))));
+
+    // The reversal comes first, since it flips every pair at once; then outward from the first order, a move at a time.
+    const queue = edges.length === 0 ? [] : [nodes.toReversed(), nodes];
+    const seen = new Set<string>();
+    for (const order of queue) {
+      const flips = signature(order);
+      if (seen.size === seen.add(flips.join()).size) continue;
+      if (!wasTried(flips)) return order.flat();
+      for (const [a, b] of edges) {
+        const [from, to] = [order.indexOf(a), order.indexOf(b)];
+        queue.push(order.toSpliced(from, 1).toSpliced(to, 0, a), order.toSpliced(to, 1).toSpliced(from, 0, b));
+      }
+    }
+    return undefined;
+  }
+}

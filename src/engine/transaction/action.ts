@@ -1,0 +1,75 @@
+import { InputError } from '../../core/errors.js';
+import { isSysId } from '../../core/ids.js';
+import { is, where } from '../../core/query/filter.js';
+import { classOf, idOf } from '../../core/reader.js';
+import { fieldOf, isJournal, isReference, type Field, type Table } from '../../instance/table.js';
+import { Cursor } from './cursor.js';
+import { assign } from './fields.js';
+import { Stopped } from './frame.js';
+import { runJobs } from './jobs.js';
+import type { Transaction } from './transaction.js';
+import { sameValue } from './values.js';
+import { deleteRecord, insertRecord, updateRecord } from './write.js';
+
+/** The stored value that a label or a display value stands for. Anything else is stored as it was typed. */
+export function resolveLabel(tx: Transaction, table: Table, field: Field, text: string): string {
+  if (text === '') return text;
+  if (isReference(field)) {
+    if (isSysId(text) || field.referenceKey) return text;
+    const target = tx.table(field.reference);
+    const { rows } = tx.view.select(target, { filter: where([is('sys_id', text), is(target.displayField, text)]), limit: 2 });
+    return rows.length === 0 || rows.some((row) => idOf(row) === text) ? text : idOf(rows[0]!);
+  }
+  const choices = tx.link.run(tx.configuration.schema.choices(table, field));
+  if (choices.length === 0 || choices.some(({ value }) => value === text)) return text;
+  const labelled = choices.find(({ label }) => label.toLowerCase() === text.toLowerCase());
+  if (!labelled && field.hasChoices) tx.assume('unlisted_choice');
+  return labelled?.value ?? text;
+}
+
+function openRecord(tx: Transaction): Cursor {
+  const { op, table: name, sys_id: id } = tx.job.action;
+  const { table } = tx.automation(name);
+  if (op === 'insert') return Object.assign(new Cursor(table), { base: id ? { sys_id: id } : {} });
+  const row = tx.row(table, id ?? '');
+  if (!row) throw new InputError('UNKNOWN_RECORD', `There is no ${name} record with the sys_id ${id}.`);
+  const real = tx.automation(classOf(name, row)).table;
+  return new Cursor(real, real === table ? row : tx.row(real, idOf(row)));
+}
+
+function warnOfAlteredInput(tx: Transaction, { table, base }: Cursor): void {
+  const stored = tx.view.byId(table, idOf(base)).rows[0];
+  for (const [name, sent] of Object.entries(tx.job.action.values ?? {})) {
+    const field = fieldOf(table, name);
+    const kept = stored?.[name] ?? '';
+    if (!stored || name === 'sys_class_name' || (field && (isJournal(field) || sameValue(field, sent, kept)))) continue;
+    const by = tx.ledger.lastAssignment(idOf(base), name)?.cause.at(-1);
+    const message = field ? `${name} was sent as "${sent}" and is stored as "${kept}".` : `${table.name} has no field ${name}, so it is discarded.`;
+    tx.warnings.add({ kind: 'input_changed', message, rule: by?.kind === 'action' ? undefined : by?.name, table: table.name, subject: name });
+  }
+}
+
+/** Performs the action as the Table API would, and then the async work. Returns its record. */
+export function performAction(tx: Transaction): { record: Cursor; committed: boolean } {
+  const { op, values = {} } = tx.job.action;
+  const record = (tx.root = openRecord(tx));
+  if (record.table.lacking.length > 0) tx.outcomeCertain = false;
+  for (const [name, text] of op === 'delete' ? [] : Object.entries(values)) {
+    const field = fieldOf(record.table, name);
+    if (field?.readOnly) tx.assume('read_only_field');
+    if (field && record.stored && tx.view.isHidden(record.table, record.base, name)) {
+      tx.withheld('hidden_column', record.table.name, `The account may not read ${record.table.name}.${name}, so its old value is unknown.`);
+    }
+    if (field) assign(tx, record, field, resolveLabel(tx, record.table, field, text));
+  }
+  let committed = true;
+  try {
+    committed = op === 'delete' ? deleteRecord(tx, record) : (op === 'insert' ? insertRecord : updateRecord)(tx, record) !== undefined;
+  } catch (error) {
+    if (!(error instanceof Stopped)) throw error;
+    tx.gaps.add(tx.frame.stop!);
+  }
+  runJobs(tx);
+  if (committed && op !== 'delete') warnOfAlteredInput(tx, record);
+  return { record, committed };
+}

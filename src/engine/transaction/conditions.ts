@@ -1,0 +1,116 @@
+import { mapTerms, termsOf, type Filter, type Path, type Term } from '../../core/query/filter.js';
+import { formatTerm } from '../../core/query/format.js';
+import { matches, testTerm, type Subject } from '../../core/query/match.js';
+import { makeTerm, parseQuery } from '../../core/query/parse.js';
+import { bindFilter, type BoundFilter } from '../../instance/bind.js';
+import { fieldOf, type Table } from '../../instance/table.js';
+import type { Cursor } from './cursor.js';
+import { assumeAboutChanges, readPath } from './fields.js';
+import type { Transaction } from './transaction.js';
+
+const SCRIPT_PREFIX = /^\s*javascript:/;
+
+/** Evaluates a stored value that starts with `javascript:`. */
+export function evaluateValue(tx: Transaction, value: string): string {
+  return SCRIPT_PREFIX.test(value) ? (tx.scripts.evaluate(value.replace(SCRIPT_PREFIX, '')).text ?? '') : value;
+}
+
+function resolveScripts(tx: Transaction, term: Term): Term {
+  if (term.related) return { ...term, related: { ...term.related, filter: mapTerms(term.related.filter, (inner) => resolveScripts(tx, inner)) } };
+  if (term.operator === 'DYNAMIC') {
+    const [option] = tx.link.run(tx.configuration.library.find('dynamicFilters', term.value)).rows;
+    return option?.script ? makeTerm(term.field, 'IN', tx.scripts.evaluate(option.script.replace(SCRIPT_PREFIX, '')).text || 'NULL') : term;
+  }
+  if (term.operator === 'DATEPART' || !term.value.includes('javascript:')) return term;
+  const parts = ['ON', 'NOTON', 'BETWEEN'].includes(term.operator) ? term.value.split('@') : [term.value];
+  return makeTerm(term.field, term.operator, parts.map((part) => evaluateValue(tx, part)).join('@'));
+}
+
+/** A term that looks like one on an unknown column, but that the platform understands and we do not. */
+function isBeyondUs(table: Table, { field }: Term): boolean {
+  const [first = '', second] = field.split('.');
+  return /^(123TEXTQUERY321|IR_\w+_QUERY|sys_tags)$/.test(first) || (second !== undefined && (first === 'variables' || fieldOf(table, first)?.type === ''));
+}
+
+/** Evaluates a filter's scripts and binds it to a table. */
+export function prepareFilter(tx: Transaction, table: Table, filter: Filter): BoundFilter {
+  const resolved = mapTerms(filter, (term) => resolveScripts(tx, term));
+  const { schema } = tx.configuration;
+  // Only a subquery reads rows; the rest is configuration, which the transaction's own writes must not change.
+  const reading = bindFilter(schema, table, resolved, () => tx.generator.now());
+  const bound = termsOf(filter).some((term) => term.related) ? tx.view.run(reading) : tx.link.run(reading);
+  const beyond = bound.dropped.filter((term) => isBeyondUs(table, term));
+  if (beyond.length === 0) return bound;
+  // Such a term could be true, so the alternatives beside it decide nothing.
+  const remaining = resolved.map((branch) => branch.filter((group) => !group.some((term) => beyond.includes(term))));
+  const rest = prepareFilter(tx, table, remaining);
+  return { ...rest, unsupported: [...rest.unsupported, ...beyond.map(formatTerm)] };
+}
+
+export function warnOfDropped(tx: Transaction, table: Table, dropped: readonly Term[], invalid: readonly string[] = []): void {
+  for (const term of dropped) {
+    tx.warnings.add(tx.notice('dropped_term', `${table.name} has no field "${term.field}", so the term ${formatTerm(term)} is dropped.`, term.field));
+  }
+  for (const piece of invalid) tx.warnings.add(tx.notice('dropped_term', `"${piece}" is not a query term, so it is dropped.`, piece));
+}
+
+const isStatic = (text: string): boolean => !/javascript:|RELATIVE|DYNAMIC|RLQUERY|JOIN/.test(text);
+
+function boundCondition(tx: Transaction, table: Table, text: string): BoundFilter {
+  const cache = tx.configuration.known(table.name)?.boundFilters;
+  const known = cache?.get(text);
+  if (known) return known;
+  const { filter, invalid } = parseQuery(text);
+  const bound = prepareFilter(tx, table, filter);
+  warnOfDropped(tx, table, bound.dropped, invalid);
+  if (bound.dropped.length > 0) tx.assume('unknown_field_in_filter');
+  else if (invalid.length === 0 && isStatic(text)) cache?.set(text, bound);
+  return bound;
+}
+
+function subjectOf(tx: Transaction, cursor: Cursor, caseSensitive: boolean): Subject {
+  const previous = (path: Path): string => {
+    assumeAboutChanges(tx, cursor);
+    const field = fieldOf(cursor.table, path.field);
+    const value = field ? cursor.originalValue(field) : readPath(tx, cursor.writing?.previous ?? cursor, path.field);
+    if (tx.frame.seen) tx.frame.seen[`previous.${path.field}`] = value;
+    return value;
+  };
+  return { value: (path) => readPath(tx, cursor, path.field), previous, inMemory: true, caseSensitive };
+}
+
+/** Tests a record in memory, as a rule's filter does. Returns the terms that failed, or undefined when the condition holds. */
+export function failedTerms(tx: Transaction, cursor: Cursor, text: string, caseSensitive = true): string | undefined {
+  if (text === '') return undefined;
+  const { filter, unsupported } = boundCondition(tx, cursor.table, text);
+  const subject = subjectOf(tx, cursor, caseSensitive);
+  const holds = (term: Term) => {
+    if ((term.operator === '!=' || term.operator === 'NOT IN') && term.value !== '' && subject.value(term) === '') tx.assume('negation_and_empty');
+    if (tx.frame.seen) tx.frame.seen = {};
+    return testTerm(term, subject);
+  };
+  const failures: (readonly Term[])[] = [];
+  for (const branch of filter) {
+    const failed = branch.find((group) => !group.some(holds));
+    if (failed) failures.push(failed);
+    // The terms that were left out can only narrow it, so only a match is in doubt.
+    else if (unsupported.length > 0) tx.stop('unsupported_query', `The condition ${unsupported[0]} cannot be evaluated.`, unsupported[0]);
+    else return undefined;
+  }
+  if (!tx.frame.seen) return '';
+  for (const term of failures.flat()) testTerm(term, subject);
+  return failures.map((group) => group.map(formatTerm).join('^OR')).join('^NQ');
+}
+
+/** The condition of a data policy, an assignment rule or an SLA. An empty one holds. */
+export function engineCondition(tx: Transaction, cursor: Cursor, text = '', any = false): boolean {
+  if (text === '') return true;
+  if (any) {
+    const alternatives = parseQuery(text).filter.flat().map((group) => group.map(formatTerm).join('^OR'));
+    return alternatives.length === 0 || alternatives.some((alternative) => engineCondition(tx, cursor, alternative));
+  }
+  const holds = failedTerms(tx, cursor, text) === undefined;
+  const known = tx.configuration.known(cursor.table.name)?.boundFilters.get(text);
+  if (known && holds !== matches(known.filter, subjectOf(tx, cursor, false))) tx.assume('condition_case');
+  return holds;
+}

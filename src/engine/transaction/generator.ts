@@ -1,0 +1,46 @@
+import { stableId } from '../../core/ids.js';
+import { SECOND } from '../../core/time.js';
+
+/** The clock, ids and chance: all that a run cannot know in advance, in one place so that it can be repeated. */
+export class Generator {
+  clockWasRead = false;
+  chanceWasUsed = false;
+  private readonly made = new Set<string>();
+  private readonly counts = new Map<string, number>();
+
+  /** @param luck Varies the random numbers without varying the ids. */
+  constructor(private readonly seed: string, readonly startedAt: number, private readonly luck = 0) {}
+
+  now(): number {
+    this.clockWasRead = true;
+    return Math.floor(this.startedAt / SECOND) * SECOND;
+  }
+
+  /** Each table has a sequence of its own, so that another order of tied rules gives the same ids. */
+  id(sequence: string): string {
+    return this.mark(stableId(this.seed, sequence, this.next(sequence)));
+  }
+
+  random(): number {
+    this.chanceWasUsed = true;
+    return parseInt(stableId(this.seed, this.luck, this.next('random')).slice(0, 13), 16) / 2 ** 52;
+  }
+
+  /** Notes a value that only the real write can settle. */
+  mark(value: string): string {
+    this.made.add(/\w+$/.exec(value)?.[0] ?? value);
+    return value;
+  }
+
+  /** The text with each generated value in it replaced. */
+  readonly mask = (text: string): string =>
+    this.made.size === 0 ? text : text.replace(/\w+/g, (word) => (this.made.has(word) ? '\0' : word.replace(/[0-9a-f]{32}/g, (id) => (this.made.has(id) ? '\0' : id))));
+
+  readonly isGenerated = (text: string): boolean => this.mask(text) !== text;
+
+  private next(sequence: string): number {
+    const count = (this.counts.get(sequence) ?? 0) + 1;
+    this.counts.set(sequence, count);
+    return count;
+  }
+}

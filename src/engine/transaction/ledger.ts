@@ -1,0 +1,87 @@
+import { obtain } from '../../core/collections.js';
+import { BOOKKEEPING_FIELDS, type Change } from '../../core/prediction.js';
+import type { Row } from '../../core/reader.js';
+import { fieldOf, storedValue, type Table } from '../../instance/table.js';
+import type { Assignment, Provenance } from './cursor.js';
+import { MEMBERSHIP, type Doubts } from './doubts.js';
+import { sameValue } from './values.js';
+
+/** All that has happened to one record. */
+interface Entry {
+  table: Table;
+  id: string;
+  before: Row | undefined;
+  after: Row | undefined;
+  /** Of its insert or its delete. */
+  origin: Provenance;
+  fields: Map<string, Assignment>;
+  journal: Assignment[];
+}
+
+interface Judge {
+  doubts: Doubts;
+  isGenerated(value: string): boolean;
+  /** The action's own record, which is listed first. */
+  root: string;
+}
+
+/** Turns a transaction's writes into its net difference. */
+export class Ledger {
+  private readonly entries = new Map<string, Entry>();
+
+  has(id: string): boolean {
+    return this.entries.has(id);
+  }
+
+  isNew(id: string): boolean {
+    return this.entries.has(id) && this.entries.get(id)!.before === undefined;
+  }
+
+  lastAssignment(id: string, field: string): Assignment | undefined {
+    return this.entries.get(id)?.fields.get(field);
+  }
+
+  record(table: Table, id: string, rows: { before?: Row; after?: Row }, origin: Provenance, assignments: readonly Assignment[], journal: readonly Assignment[]): void {
+    const entry = obtain(this.entries, id, (): Entry => ({ table, id, before: rows.before, after: rows.after, origin, fields: new Map(), journal: [] }));
+    entry.after = rows.after;
+    if (!rows.after) entry.origin = origin;
+    for (const assignment of assignments) {
+      const replaced = entry.fields.get(assignment.field)?.traced;
+      if (replaced) replaced.fate = 'overwritten';
+      entry.fields.set(assignment.field, assignment);
+    }
+    entry.journal.push(...journal);
+  }
+
+  changes(judge: Judge): Change[] {
+    const entries = [...this.entries.values()];
+    const rootFirst = [...entries.filter(({ id }) => id === judge.root), ...entries.filter(({ id }) => id !== judge.root)];
+    return rootFirst.flatMap((entry) => netChanges(entry, judge));
+  }
+}
+
+function netChanges({ table, id, before, after, origin, fields, journal }: Entry, { doubts, isGenerated, root }: Judge): Change[] {
+  const op = !after ? 'delete' : before ? 'update' : 'insert';
+  const change = (field: string, old: string, value: string, source: Provenance): Change => ({
+    op,
+    table: table.name,
+    sys_id: id,
+    field,
+    old,
+    new: value,
+    basis: source.basis,
+    // Unknown code seldom writes back to the fields of the record that set it off, and doubting those too would say nothing.
+    certain: !doubts.coversCell(table, id, field || MEMBERSHIP, source, id === root) && !(op === 'insert' && origin.doubted),
+    generated: isGenerated(value),
+    cause: source.cause,
+  });
+  if (!after) return before ? [change('', '', '', origin)] : [];
+
+  const listed = [...fields.values()].flatMap((assignment) => {
+    const field = fieldOf(table, assignment.field)!;
+    const old = before ? storedValue(before, field) : '';
+    const differs = before ? !sameValue(field, old, assignment.value) : assignment.value !== '';
+    return differs && !BOOKKEEPING_FIELDS.has(field.name) ? [change(field.name, old, assignment.value, assignment)] : [];
+  });
+  return [...listed, ...journal.map((entry) => change(entry.field, '', entry.value, entry))];
+}

@@ -1,0 +1,21 @@
+import type { Notice } from '../../core/prediction.js';
+import { LIMITS } from '../limits.js';
+
+const LONGEST_MESSAGE = 2000;
+
+/** Notices in the order that they arose, each once. */
+export class NoticeList {
+  private readonly notices = new Map<string, Notice>();
+
+  add({ kind, message, ...rest }: Notice): void {
+    const text = message.length > LONGEST_MESSAGE ? `${message.slice(0, LONGEST_MESSAGE)}…` : message;
+    const key = `${kind}\n${text}\n${rest.rule}\n${rest.table}`;
+    if (this.notices.has(key)) return;
+    if (this.notices.size >= LIMITS.notices) this.notices.set('', { kind: 'limit', message: `Only the first ${LIMITS.notices} are listed.` });
+    else this.notices.set(key, { kind, message: text, ...Object.fromEntries(Object.entries(rest).filter(([, value]) => value)) });
+  }
+
+  toArray(): Notice[] {
+    return [...this.notices.values()];
+  }
+}

@@ -1,0 +1,63 @@
+import { isTrue } from '../../core/query/compare.js';
+import { firstField, NOTHING, pathsOf, termsOf, type Filter } from '../../core/query/filter.js';
+import type { Row } from '../../core/reader.js';
+import { bindOrder } from '../../instance/bind.js';
+import type { Table } from '../../instance/table.js';
+import { LIMITS } from '../limits.js';
+import { prepareFilter, warnOfDropped } from './conditions.js';
+import type { Cursor, Search } from './cursor.js';
+import { MEMBERSHIP } from './doubts.js';
+import { property } from './properties.js';
+import { runRules } from './rules.js';
+import type { Transaction } from './transaction.js';
+
+/** Notes that the running actor depends on which rows of a table have which values in these fields. */
+export function dependOn(tx: Transaction, table: Table, fields: readonly string[]): void {
+  if (tx.ties.watching) for (const field of [MEMBERSHIP, ...fields]) tx.ties.read(`${table.name}:${field}`);
+  if (!tx.doubts.none && tx.doubts.coversQuery(table, fields)) tx.mislead();
+}
+
+/** The id that a filter asks for, if that is all it does. */
+function onlyId(filter: Filter): string | undefined {
+  const [term, another] = termsOf(filter);
+  return filter.length === 1 && term?.field === 'sys_id' && term.operator === '=' && !another ? term.value : undefined;
+}
+
+/** A cursor's conditions as the database would get them: query rules applied, scripts evaluated, unknown fields dropped. */
+export function finalFilter(tx: Transaction, cursor: Cursor): Filter {
+  const { table, search } = cursor;
+  let { branches } = search;
+  const automation = cursor.workflow ? tx.automation(table.name) : undefined;
+  if (automation && automation.tiedRules('before', 'query').length > 0) {
+    // What query rules add must not pile up when the script asks again.
+    cursor.search = { ...search, branches: branches.map((branch) => [...branch]) };
+    runRules(tx, cursor, 'before', 'query');
+    branches = cursor.search.branches;
+    cursor.search = search;
+  }
+  const { filter, dropped, unsupported } = prepareFilter(tx, table, branches);
+  if (unsupported.length > 0) tx.stop('unsupported_query', `The query term ${unsupported[0]} cannot be evaluated.`, unsupported[0]);
+  if (termsOf(filter).some(({ operator, type, value }) => (operator === '!=' || operator === 'NOT IN') && type !== 'boolean' && value !== '')) tx.assume('negation_and_empty');
+  for (const { field, through } of onlyId(filter) === undefined ? pathsOf(filter) : []) {
+    for (const [hop, name] of field.split('.').entries()) dependOn(tx, hop === 0 ? table : tx.table(through![hop - 1]!), [name]);
+  }
+  if (dropped.length + search.invalid.length === 0) return filter;
+  warnOfDropped(tx, table, dropped, search.invalid);
+  return isTrue(property(tx, 'glide.invalid_query.returns_no_rows')) ? NOTHING : filter;
+}
+
+/** The rows that a cursor's query finds. */
+export function findRows(tx: Transaction, cursor: Cursor, { start, limit }: Pick<Search, 'start' | 'limit'> = cursor.search): readonly Row[] {
+  const { table } = cursor;
+  const filter = finalFilter(tx, cursor);
+  const id = onlyId(filter);
+  if (id !== undefined) return (id === '' ? [] : [tx.row(table, id) ?? []].flat()).slice(start);
+
+  const order = tx.link.run(bindOrder(tx.configuration.schema, table, cursor.search.order));
+  dependOn(tx, table, order.map(firstField));
+  const wanted = Math.min(start + (limit ?? Infinity), LIMITS.rowsPerQuery + 1);
+  const rows = wanted === 0 || filter.length === 0 ? [] : tx.rowsOf(table, tx.view.select(table, { filter, order, limit: wanted }));
+  if (rows.length > LIMITS.rowsPerQuery) tx.stop('limit', `A query on ${table.name} matches more than ${LIMITS.rowsPerQuery} rows.`, table.name);
+  if (order.length === 0 && rows.length > 1) tx.assume('row_order');
+  return rows.slice(start);
+}

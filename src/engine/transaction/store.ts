@@ -1,0 +1,72 @@
+import type { Row } from '../../core/reader.js';
+import { stamps } from '../../instance/apply-changes.js';
+import { fieldOf, storedValue, type Table } from '../../instance/table.js';
+import type { Assignment, Cursor, Provenance } from './cursor.js';
+import { MEMBERSHIP } from './doubts.js';
+import type { Transaction } from './transaction.js';
+import { sameValue } from './values.js';
+
+/** Stores a row of the platform's own bookkeeping, which is no part of the difference. */
+export function storeQuietly(tx: Transaction, table: string, row: Row, before?: Row): void {
+  const after = { ...row, ...stamps(before, tx.stamp) };
+  // The overlay needs every written table's lineage, and must not learn it from rows that this transaction wrote.
+  tx.link.run(tx.configuration.schema.lineage(table));
+  tx.view.put(table, after);
+  tx.recording?.writes.push({ op: before ? 'update' : 'insert', table, sys_id: row.sys_id!, before, after, journal: [], quiet: true });
+}
+
+/** The assignments that differ from what the record held when it was read. */
+export const unsaved = (cursor: Cursor): Assignment[] =>
+  [...cursor.pending.values()].filter(({ field: name, value }) => {
+    const field = fieldOf(cursor.table, name)!;
+    return !cursor.stored || !sameValue(field, name === 'sys_class_name' ? cursor.originalValue(field) : storedValue(cursor.base, field), value);
+  });
+
+function announce(tx: Transaction, table: Table, id: string, field: string, { doubted }: Provenance): void {
+  if (doubted) tx.doubts.aboutSomeRow(table, field);
+  if (!tx.ties.watching) return;
+  tx.ties.wrote(`${id}/${field}`);
+  for (const name of table.lineage) tx.ties.wrote(`${name}:${field}`);
+}
+
+/** Writes a record's changed fields over the row as it is now, which another object may have changed meanwhile. */
+export function storeRow(tx: Transaction, cursor: Cursor, before: Row | undefined, reason?: string): void {
+  const { table, id, journal } = cursor;
+  const origin = tx.provenance();
+  const assignments = unsaved(cursor);
+  const given = Object.fromEntries(assignments.map(({ field, value }) => [field, value]));
+  const stamped = cursor.systemFields || !before ? stamps(before, tx.stamp) : {};
+  const own = { sys_id: id, ...(table.lineage.length > 1 && { sys_class_name: table.name }) };
+  const after: Row = cursor.systemFields ? { ...before, ...given, ...stamped, ...own } : { ...before, ...stamped, ...given, ...own };
+
+  for (const assignment of [...assignments, ...journal]) {
+    assignment.doubted ||= origin.doubted;
+    if (!journal.includes(assignment)) announce(tx, table, id, assignment.field, assignment);
+    const unaudited = !cursor.workflow || !table.audited || 'no_audit' in (fieldOf(table, assignment.field)?.attributes ?? {});
+    if (assignment.traced) Object.assign(assignment.traced, { fate: 'stored', table: table.name, sys_id: id, unaudited });
+  }
+  if (!before) announce(tx, table, id, MEMBERSHIP, origin);
+  tx.view.put(table.name, after);
+  tx.ledger.record(table, id, { before, after }, origin, assignments, journal);
+  const entries = journal.map(({ field, value }) => ({ field, text: value }));
+  tx.recording?.writes.push({ op: before ? 'update' : 'insert', table: table.name, sys_id: id, before, after, journal: entries, quiet: !cursor.workflow, reason });
+  for (const { field, text } of entries) {
+    storeQuietly(tx, 'sys_journal_field', { sys_id: tx.generator.id('sys_journal_field'), name: table.name, element: field, element_id: id, value: text });
+  }
+
+  // The object keeps its own view of the fields that it did not write.
+  cursor.base = { ...cursor.base, ...given, ...stamped, ...own };
+  cursor.stored = true;
+  cursor.pending.clear();
+  cursor.writing?.journal.push(...journal);
+  cursor.journal = [];
+}
+
+export function removeRow(tx: Transaction, cursor: Cursor, before: Row): void {
+  const { table, id } = cursor;
+  const origin = tx.provenance();
+  announce(tx, table, id, MEMBERSHIP, origin);
+  tx.view.remove(table.name, before);
+  tx.ledger.record(table, id, { before }, origin, [], []);
+  tx.recording?.writes.push({ op: 'delete', table: table.name, sys_id: id, before, journal: [], quiet: !cursor.workflow });
+}

@@ -1,0 +1,106 @@
+import { compareText, obtain } from '../../core/collections.js';
+import { stableId } from '../../core/ids.js';
+
+/** One of several things whose order the platform does not promise. Turns that share a key keep their order. */
+export interface Turn {
+  key: string;
+  name: string;
+  take(): void;
+}
+
+/** Cells are `id/field` for a value, and `table:field` for what a query on that field finds. */
+interface Footprint {
+  reads: Set<string>;
+  writes: Set<string>;
+}
+
+/** What one run learned about the turns that were tied. */
+export interface TieReport {
+  /** Each key's place in the order that was run. */
+  places: Map<string, number>;
+  names: Map<string, string>;
+  /** Pairs of keys of which one wrote what the other read or wrote. */
+  conflicts: Map<string, Set<string>>;
+  /** Keys that wrote anything. */
+  writers: Set<string>;
+  /** Fields that two tied turns both changed. */
+  contested: { field: string; names: [string, string] }[];
+}
+
+/** Runs tied turns in the chosen order, and notes which of them could affect each other. */
+export class Ties {
+  readonly report: TieReport = { places: new Map(), names: new Map(), conflicts: new Map(), writers: new Set(), contested: [] };
+  private readonly open: Footprint[] = [];
+  private readonly preferred: ReadonlyMap<string, number>;
+  private readonly ranks = new Map<string, string>();
+
+  constructor(private readonly secret: string | undefined, order: readonly string[] = []) {
+    this.preferred = new Map(order.map((key, at) => [key, at]));
+  }
+
+  /** False when nothing is tied, so that callers need not build the names of cells. */
+  get watching(): boolean {
+    return this.open.length > 0;
+  }
+
+  read(cell: string): void {
+    for (const footprint of this.open) footprint.reads.add(cell);
+  }
+
+  wrote(cell: string): void {
+    for (const footprint of this.open) footprint.writes.add(cell);
+  }
+
+  run(turns: readonly Turn[]): void {
+    if (turns.every((turn) => turn.key === turns[0]!.key)) {
+      for (const turn of turns) turn.take();
+      return;
+    }
+    const footprints = new Map<string, Footprint>();
+    for (const turn of this.arrange(turns)) {
+      obtain(this.report.places, turn.key, () => this.report.places.size);
+      this.report.names.set(turn.key, turn.name);
+      this.open.push(obtain(footprints, turn.key, () => ({ reads: new Set<string>(), writes: new Set<string>() })));
+      try {
+        turn.take();
+      } finally {
+        this.open.pop();
+      }
+    }
+    this.findConflicts(footprints);
+  }
+
+  private arrange(turns: readonly Turn[]): readonly Turn[] {
+    const { secret, preferred } = this;
+    const rank = ({ key }: Turn) => obtain(this.ranks, key, () => stableId(secret!, key));
+    const base = secret === undefined ? turns : turns.toSorted((a, b) => compareText(rank(a), rank(b)));
+    // The preferred turns trade places among themselves; the others stay where they are.
+    const moved = base.filter(({ key }) => preferred.has(key)).toSorted((a, b) => preferred.get(a.key)! - preferred.get(b.key)!);
+    let next = 0;
+    return base.map((turn) => (preferred.has(turn.key) ? moved[next++]! : turn));
+  }
+
+  private findConflicts(footprints: ReadonlyMap<string, Footprint>): void {
+    const { conflicts, writers, contested, names } = this.report;
+    const writersOf = new Map<string, string[]>();
+    const link = (a: string, b: string) => {
+      obtain(conflicts, a, () => new Set<string>()).add(b);
+      obtain(conflicts, b, () => new Set<string>()).add(a);
+    };
+    for (const [key, { writes }] of footprints) {
+      if (writes.size > 0) writers.add(key);
+      for (const cell of writes) {
+        const earlier = obtain(writersOf, cell, () => []);
+        const field = cell.split('/')[1];
+        for (const other of field ? earlier : []) {
+          if (!conflicts.get(key)?.has(other) && /^[a-z]/.test(field!)) contested.push({ field: field!, names: [names.get(other)!, names.get(key)!] });
+          link(key, other);
+        }
+        earlier.push(key);
+      }
+    }
+    for (const [key, { reads }] of footprints) {
+      for (const cell of reads) for (const other of writersOf.get(cell) ?? []) if (other !== key) link(key, other);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+import type { Cause, Notice } from '../../core/prediction.js';
+import { classOf, idOf, type ReadResult, type Row } from '../../core/reader.js';
+import { formatTime } from '../../core/time.js';
+import type { Table } from '../../instance/table.js';
+import { ASSUMPTIONS, type Assumption } from '../assumptions.js';
+import type { Automation, Configuration } from '../configuration/configuration.js';
+import type { Job, RecordKey, TraceEntry, Write } from '../execution.js';
+import type { Sandbox } from '../script/sandbox.js';
+import type { Link } from '../worker/link.js';
+import type { Cursor, Provenance } from './cursor.js';
+import { Doubts } from './doubts.js';
+import { Frame, Stopped, type Actor } from './frame.js';
+import type { Generator } from './generator.js';
+import { Ledger } from './ledger.js';
+import { NoticeList } from './notices.js';
+import { doubtPotentialWrites } from './potential.js';
+import { ScriptRunner } from './script-runner.js';
+import { Ties, type Turn } from './ties.js';
+import { User } from './user.js';
+import { View } from './view.js';
+
+export interface Environment {
+  link: Link;
+  sandbox: Sandbox;
+  configuration: Configuration;
+}
+
+/** Where an actor comes from, when that is not the actor now running: a job was queued earlier. */
+export interface Origin {
+  chain: readonly Cause[];
+  doubted: boolean;
+}
+
+/** The state of one run of one action. The steps of a write, in the files beside this one, work on it. */
+export class Transaction {
+  readonly link: Link;
+  readonly configuration: Configuration;
+  readonly view: View;
+  readonly ties: Ties;
+  readonly scripts: ScriptRunner;
+  readonly user: User;
+  readonly ledger = new Ledger();
+  readonly doubts = new Doubts();
+
+  readonly gaps = new NoticeList();
+  readonly effects = new NoticeList();
+  readonly messages = new NoticeList();
+  readonly warnings = new NoticeList();
+  readonly assumptions = new Map<Assumption, Notice>();
+  outcomeCertain = true;
+  /** A rule or an engine replaced a value that the action sent, which may leave no change to show for it. */
+  inputOverruled = false;
+
+  /** The records being written, outermost first. */
+  readonly writing: Cursor[] = [];
+  /** The rules that are running, each with its record, for the recursion guard. */
+  readonly running: { rule: string; record: string }[] = [];
+  /** Async rules and events that wait for the write to end. */
+  queued: Turn[] = [];
+  root: Cursor | undefined;
+  writesTried = 0;
+
+  readonly trace: TraceEntry[] | undefined;
+  readonly recording: { writes: Write[]; acted: Map<string, RecordKey & { name: string }>; rows: Map<string, RecordKey>; discovered: Set<string> } | undefined;
+
+  frame: Frame;
+  private moment = 0;
+
+  constructor(readonly job: Job, environment: Environment, readonly generator: Generator) {
+    ({ link: this.link, configuration: this.configuration } = environment);
+    this.view = new View(this.link, this.configuration.schema);
+    this.ties = new Ties(job.secret, job.order);
+    this.scripts = new ScriptRunner(this, environment.sandbox);
+    this.user = new User(this);
+    this.trace = job.explain ? [] : undefined;
+    this.recording = job.record ? { writes: [], acted: new Map(), rows: new Map(), discovered: new Set() } : undefined;
+    const { op, table } = job.action;
+    this.frame = new Frame({ cause: { kind: 'action', name: `${op} ${table}` }, basis: 'action', table }, [], false);
+  }
+
+  get origin(): Origin {
+    return { chain: this.frame.legacy, doubted: this.isDoubted };
+  }
+
+  /** Whether what happens now rests on something unknown. */
+  get isDoubted(): boolean {
+    return this.frame.doubted || this.writing.at(-1)?.writing?.doubted === true;
+  }
+
+  /** The time for a row's own stamps, which no difference lists, so that reading it does not count as reading the clock. */
+  get stamp(): { now: string; user: string } {
+    return { now: formatTime(this.generator.startedAt), user: this.job.user };
+  }
+
+  nextMoment(): number {
+    return ++this.moment;
+  }
+
+  provenance(): Provenance {
+    return { cause: this.frame.chain, basis: this.frame.actor.basis, doubted: this.isDoubted, moment: this.nextMoment() };
+  }
+
+  /** Gives an actor its turn. If it is stopped, that becomes a gap and the transaction goes on. */
+  act(actor: Actor, turn: (frame: Frame) => void, origin: Origin = this.origin): Frame {
+    const outer = this.frame;
+    const frame = (this.frame = new Frame(actor, origin.chain, origin.doubted));
+    try {
+      turn(frame);
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+    } finally {
+      this.frame = outer;
+    }
+    if (frame.stop) this.gaps.add(frame.stop);
+    if (frame.stop || frame.misled) doubtPotentialWrites(this, frame);
+    return frame;
+  }
+
+  /** A notice about the actor that is running. */
+  notice(kind: string, message: string, subject?: string): Notice {
+    return { kind, message, rule: this.frame.ruleName, table: this.frame.actor.table, subject, line: this.frame.line };
+  }
+
+  /** Marks the running actor as stopped, for places that must not throw. */
+  halt(kind: string, message: string, subject?: string): void {
+    this.frame.stop ??= this.notice(kind, message, subject);
+  }
+
+  stop(kind: string, message: string, subject?: string): never {
+    this.halt(kind, message, subject);
+    throw new Stopped();
+  }
+
+  assume(kind: Assumption): void {
+    if (this.assumptions.has(kind)) return;
+    const { ruleName, actor } = this.frame;
+    this.assumptions.set(kind, { kind, message: ASSUMPTIONS[kind], ...(ruleName && { rule: ruleName }), table: actor.table });
+  }
+
+  /** The running actor has read something doubtful. */
+  mislead(): void {
+    this.frame.doubted = this.frame.misled = true;
+  }
+
+  /** Something that the running actor asked for was withheld. */
+  withheld(kind: string, table: string, message: string): void {
+    this.gaps.add({ ...this.notice(kind, message, table), table });
+    this.mislead();
+  }
+
+  table(name: string): Table {
+    return this.configuration.schema.knownTable(name) ?? this.link.run(this.configuration.schema.table(name));
+  }
+
+  automation(name: string): Automation {
+    return this.configuration.known(name) ?? this.link.run(this.configuration.automation(name));
+  }
+
+  /** The rows of a result, after noting that some may be missing. */
+  rowsOf(table: Table, result: ReadResult): readonly Row[] {
+    if (result.hiddenRows) this.withheld('hidden_rows', table.name, `Rows of ${table.name} may be missing: ${result.reason ?? 'the account may not read them all'}.`);
+    this.reportLacking(table);
+    return result.rows;
+  }
+
+  /** The stored row with that id, read through `table`. */
+  row(table: Table, id: string): Row | undefined {
+    if (this.ties.watching) this.ties.read(`${id}/+`);
+    const result = this.view.byId(table, id);
+    const [row] = this.rowsOf(table, result.rows.length > 0 ? { ...result, hiddenRows: false } : result);
+    if (row) this.used(table, row);
+    return row;
+  }
+
+  reportLacking(table: Table): void {
+    for (const name of table.lacking) {
+      const message = `The sources do not define ${name}: its fields are built in or inferred, and the instance's own rules and rows on it are unknown.`;
+      this.gaps.add({ kind: 'unknown_table', message, table: name, subject: name });
+    }
+    if (table.hidden) this.gaps.add({ kind: 'hidden_dictionary', message: `The dictionary of ${table.name} may be incomplete: ${table.hidden}.`, table: table.name, subject: table.name });
+  }
+
+  /** Notes, for the true path, a row whose values matter. */
+  used(table: Table, row: Row): void {
+    if (this.recording && !this.ledger.isNew(idOf(row))) this.recording.rows.set(idOf(row), { table: classOf(table.name, row), sys_id: idOf(row) });
+  }
+
+  /** Notes, for the true path, a configuration row that acted. */
+  acted(table: string, id: string, name: string): void {
+    this.recording?.acted.set(id, { table, sys_id: id, name });
+  }
+}

@@ -1,0 +1,75 @@
+import { parentPort, receiveMessageOnPort } from 'node:worker_threads';
+import { obtain } from '../../core/collections.js';
+import type { AggregateResult, ReadResult } from '../../core/reader.js';
+import { runNow, type Answer, type Reading, type Request } from '../../core/reading.js';
+import { LIMITS } from '../limits.js';
+import { Slot, type Casualty, type Task, type WorkerMessage, type WorkerSetup } from './protocol.js';
+
+/** The worker's side of one task: blocking reads, each made once, and the clocks that its limits run on. */
+export class Link {
+  private readonly slots: Int32Array;
+  private readonly answers = new Map<string, ReadResult | AggregateResult>();
+  private readonly startedAt = performance.now();
+  private remoteWaitMs = 0;
+  private unchargedWaitMs = 0;
+
+  constructor(private readonly setup: WorkerSetup, private readonly task: Task) {
+    this.slots = new Int32Array(setup.shared);
+    this.report(0, 0);
+    this.beat();
+  }
+
+  run<T>(reading: Reading<T>): T {
+    return runNow((request) => this.answer(request), reading);
+  }
+
+  /** What is left of the task's time. */
+  remainingMs(): number {
+    return LIMITS.totalMs - this.task.spentMs - (performance.now() - this.startedAt - this.remoteWaitMs);
+  }
+
+  /** The clock for a script's own time: a slow read is not the script's fault. */
+  scriptClock(): number {
+    return performance.now() - this.unchargedWaitMs;
+  }
+
+  /** Tells the watchdog that the thread is not stuck. */
+  beat(): void {
+    this.slots[Slot.heartbeat]! += 1;
+    this.slots[Slot.elapsedMs] = LIMITS.totalMs - this.remainingMs();
+  }
+
+  /** Tells the watchdog whom to blame; 0 is no script. */
+  report(script: number, calls: number): void {
+    this.slots[Slot.script] = script;
+    this.slots[Slot.calls] = calls;
+  }
+
+  casualty(script: number): Casualty | undefined {
+    return this.task.casualties.findLast((casualty) => casualty.script === script);
+  }
+
+  private answer(request: Request): Answer {
+    if ('aggregation' in request) return obtain(this.answers, JSON.stringify(request), () => this.send(request) as AggregateResult) as AggregateResult;
+    const keys = request.reads.map((read) => JSON.stringify(read));
+    const fresh = new Map(request.reads.map((read, at) => [keys[at]!, read] as const).filter(([key]) => !this.answers.has(key)));
+    if (fresh.size > 0) {
+      const results = this.send({ reads: [...fresh.values()] }) as readonly ReadResult[];
+      for (const [at, key] of [...fresh.keys()].entries()) this.answers.set(key, results[at]!);
+    }
+    return keys.map((key) => this.answers.get(key) as ReadResult);
+  }
+
+  private send(request: Request): Answer {
+    const sentAt = performance.now();
+    Atomics.store(this.slots, Slot.answered, 0);
+    parentPort!.postMessage({ request } satisfies WorkerMessage);
+    while (Atomics.load(this.slots, Slot.answered) === 0) Atomics.wait(this.slots, Slot.answered, 0);
+    const waitedMs = performance.now() - sentAt;
+    // A local read is charged a little, so that an endless loop of them still ends.
+    this.unchargedWaitMs += this.task.remote ? waitedMs : Math.max(0, waitedMs - 1);
+    if (this.task.remote) this.remoteWaitMs += waitedMs;
+    this.beat();
+    return receiveMessageOnPort(this.setup.answers)!.message as Answer;
+  }
+}

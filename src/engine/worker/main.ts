@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
+import { Configuration } from '../configuration/configuration.js';
+import { summariseRules } from '../configuration/support.js';
+import { explore } from '../explore.js';
+import { RecentCache } from '../recent-cache.js';
+import { OutOfMemory, Sandbox } from '../script/sandbox.js';
+import { Link } from './link.js';
+import type { Task, WorkerMessage, WorkerSetup } from './protocol.js';
+
+const setup = workerData as WorkerSetup;
+
+// The sandbox asks this thread's Date for the local zone, and scripts must see UTC on every machine.
+Date.prototype.getTimezoneOffset = () => 0;
+
+const loading = Sandbox.load(readFileSync(setup.wasmPath), readFileSync(setup.guestPath, 'utf8'));
+const configurations = new RecentCache<Configuration>(24);
+
+function perform(task: Task, sandbox: Sandbox): WorkerMessage {
+  const { work, configurationToken: token } = task;
+  const link = new Link(setup, task);
+  const configuration = token === undefined ? new Configuration(task.remote) : configurations.obtain(token, () => new Configuration(task.remote));
+  try {
+    const result = 'job' in work ? explore(work.job, { link, sandbox, configuration }) : link.run(summariseRules(configuration, sandbox, work.rulesOf));
+    return { result, retire: sandbox.hasGrown };
+  } catch (error) {
+    if (error instanceof OutOfMemory) return { outOfMemory: true };
+    throw error;
+  }
+}
+
+parentPort!.on('message', async (task: Task) => parentPort!.postMessage(perform(task, await loading)));

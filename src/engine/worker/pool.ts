@@ -1,0 +1,141 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { MessageChannel, Worker } from 'node:worker_threads';
+import { CascadeError } from '../../core/errors.js';
+import type { Reader } from '../../core/reader.js';
+import { ask } from '../../core/reading.js';
+import { packageFile } from '../../instance/package-files.js';
+import { LIMITS } from '../limits.js';
+import { Slot, SLOT_COUNT, type Casualty, type Task, type Work, type WorkerMessage, type WorkerSetup } from './protocol.js';
+
+const WATCH_MS = 100;
+/** A worker that waits on a remote instance uses no core, so there are always at least two. */
+const MOST_WORKERS = Math.min(Math.max(availableParallelism(), 2), 8);
+
+type Ending = { result: unknown } | { casualty: Casualty; spentMs: number };
+
+/** One worker thread, and the watchdog that ends it when a script is stuck where the sandbox cannot interrupt it. */
+class Thread {
+  alive = true;
+  private readonly slots = new Int32Array(new SharedArrayBuffer(SLOT_COUNT * Int32Array.BYTES_PER_ELEMENT));
+  private readonly channel = new MessageChannel();
+  private readonly worker: Worker;
+  private onMessage: ((message: WorkerMessage) => void) | undefined;
+  private onError: ((error: NodeJS.ErrnoException) => void) | undefined;
+
+  constructor() {
+    const workerData: WorkerSetup = {
+      shared: this.slots.buffer,
+      answers: this.channel.port2,
+      wasmPath: createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm'),
+      guestPath: packageFile('dist', 'guest.js'),
+    };
+    this.worker = new Worker(packageFile('dist', 'worker.cjs'), {
+      workerData,
+      transferList: [this.channel.port2],
+      env: {},
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: LIMITS.workerHeapMb, maxYoungGenerationSizeMb: 24, stackSizeMb: 64 },
+    });
+    this.worker.on('message', (message: WorkerMessage) => this.onMessage?.(message));
+    this.worker.on('error', (error: Error) => {
+      this.alive = false;
+      this.onError?.(error);
+    });
+    this.worker.unref();
+  }
+
+  async run(reader: Reader, task: Task): Promise<Ending> {
+    let watchdog: NodeJS.Timeout | undefined;
+    try {
+      return await new Promise<Ending>((resolve, reject) => {
+        let reading = false;
+        let [lastBeat, stuckMs] = [-1, 0];
+        const lose = (limit: Casualty['limit']) => {
+          const casualty = { script: this.slot('script'), calls: this.slot('calls'), limit };
+          void this.end().then(() => resolve({ casualty, spentMs: this.slot('elapsedMs') + stuckMs }));
+        };
+        const fail = (error: unknown) => void this.end().then(() => reject(error));
+
+        watchdog = setInterval(() => {
+          const beat = this.slot('heartbeat');
+          stuckMs = reading || beat !== lastBeat || this.slot('script') === 0 ? 0 : stuckMs + WATCH_MS;
+          lastBeat = beat;
+          const allowance = Math.min(LIMITS.scriptMs, Math.max((LIMITS.totalMs - this.slot('elapsedMs')) / 3, 5 * WATCH_MS));
+          if (stuckMs >= allowance && this.alive) lose('time');
+        }, WATCH_MS);
+        this.onError = (error) => (error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? lose('memory') : fail(error));
+        this.onMessage = (message) => {
+          if (!this.alive) return;
+          if ('outOfMemory' in message) lose('memory');
+          else if ('result' in message) {
+            if (message.retire) void this.end();
+            resolve(message);
+          } else {
+            reading = true;
+            ask(reader, message.request).then((answer) => {
+              reading = false;
+              this.channel.port1.postMessage(answer);
+              Atomics.store(this.slots, Slot.answered, 1);
+              Atomics.notify(this.slots, Slot.answered);
+            }).catch(fail);
+          }
+        };
+        this.worker.postMessage(task);
+      });
+    } finally {
+      clearInterval(watchdog);
+      this.onMessage = this.onError = undefined;
+    }
+  }
+
+  private slot(name: keyof typeof Slot): number {
+    return Atomics.load(this.slots, Slot[name]);
+  }
+
+  private async end(): Promise<void> {
+    this.alive = false;
+    this.channel.port1.close();
+    await this.worker.terminate();
+  }
+}
+
+const idle: Thread[] = [];
+const waiting: (() => void)[] = [];
+let busy = 0;
+
+export function startWorker(): void {
+  if (idle.length + busy === 0) idle.push(new Thread());
+}
+
+function takeThread(): Thread {
+  const thread = idle.pop();
+  return thread?.alive ? thread : new Thread();
+}
+
+/** Does the work on a worker. If a script takes the worker down, starts again on another with that script stopped. */
+export async function runOnWorker(reader: Reader, work: Work): Promise<unknown> {
+  if (busy < MOST_WORKERS) busy += 1;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    const casualties: Casualty[] = [];
+    for (let spentMs = 0; ; ) {
+      const thread = takeThread();
+      const ending = await thread.run(reader, { work, configurationToken: reader.configurationToken, remote: reader.requests !== undefined, casualties, spentMs });
+      if (thread.alive) idle.push(thread);
+      if ('result' in ending) return ending.result;
+      const { script } = ending.casualty;
+      const earlier = casualties.findLast((casualty) => casualty.script === script);
+      if (script === 0 || earlier?.calls === 0) {
+        throw new CascadeError('ENGINE_LIMIT', `The transaction needs more than ${LIMITS.workerHeapMb} MB outside any script. Predict a smaller action.`);
+      }
+      // A script that fails again where it was stopped is not run at all.
+      casualties.push(earlier ? { ...ending.casualty, calls: 0 } : ending.casualty);
+      spentMs = ending.spentMs;
+    }
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else busy -= 1;
+  }
+}

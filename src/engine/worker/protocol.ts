@@ -1,0 +1,39 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { Request } from '../../core/reading.js';
+import type { Job } from '../execution.js';
+
+/** Slots of the memory that both threads share. The worker cannot send a message while it is stuck, but these can be read. */
+export const Slot = { answered: 0, heartbeat: 1, script: 2, calls: 3, elapsedMs: 4 } as const;
+export const SLOT_COUNT = Object.keys(Slot).length;
+
+export interface WorkerSetup {
+  shared: SharedArrayBuffer;
+  /** Answers to reads arrive here, where the worker can take them without its event loop. */
+  answers: MessagePort;
+  wasmPath: string;
+  guestPath: string;
+}
+
+/** A script that took a worker down with it. On the next try it is stopped after the calls that it had made. */
+export interface Casualty {
+  script: number;
+  calls: number;
+  limit: 'time' | 'memory';
+}
+
+export type Work = { job: Job } | { rulesOf: string | undefined };
+
+export interface Task {
+  work: Work;
+  configurationToken: string | undefined;
+  remote: boolean;
+  casualties: readonly Casualty[];
+  /** Time used by earlier tries. */
+  spentMs: number;
+}
+
+export type WorkerMessage =
+  | { request: Request }
+  /** `retire` asks for a new worker next time, because this one's sandbox has grown and cannot shrink. */
+  | { result: unknown; retire: boolean }
+  | { outOfMemory: true };
