@@ -48,7 +48,7 @@ function locate(document: Document, text: string, path: YamlPath, near?: string)
   return lineAt(text, start + Math.max(within, 0));
 }
 
-async function loadPattern(file: string, builtIn: boolean): Promise<Pattern | Problem> {
+export async function loadPattern(file: string, builtIn: boolean): Promise<Pattern | Problem> {
   const text = await readText(file);
   const document = parseDocument(text, { prettyErrors: false });
   const [mistake] = document.errors;

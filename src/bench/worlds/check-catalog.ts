@@ -32,6 +32,9 @@ async function checkInWorld(pattern: Pattern, industry: Industry): Promise<Probl
   return { file: pattern.file, line: pattern.lineOf(['triggers', 0]), cause };
 }
 
+export const checkPattern = async (pattern: Pattern, industry: Industry): Promise<Problem | undefined> =>
+  (await checkExamples(pattern)) ?? checkInWorld(pattern, industry);
+
 /** Checks the built-in patterns and those in the folders, or only the ones named. */
 export async function checkCatalog(folders: readonly string[] = [], names: readonly string[] = []): Promise<CatalogCheck> {
   const catalog = await loadCatalog(folders);
@@ -43,7 +46,7 @@ export async function checkCatalog(folders: readonly string[] = [], names: reado
   const chosen = <T extends { file: string }>(all: T[]) => all.filter(({ file }) => wanted.length === 0 || wanted.includes(nameOf(file)));
   const [patterns, unreadable] = [chosen(catalog.patterns), chosen(catalog.problems)];
   const [industry] = await loadIndustries();
-  const failures = await Promise.all(patterns.map(async (pattern) => (await checkExamples(pattern)) ?? (await checkInWorld(pattern, industry!)) ?? []));
+  const failures = await Promise.all(patterns.map(async (pattern) => (await checkPattern(pattern, industry!)) ?? []));
   return {
     patterns: patterns.length + unreadable.length,
     examples: patterns.reduce((total, { spec }) => total + spec.examples.length, 0),

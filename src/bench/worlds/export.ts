@@ -19,15 +19,18 @@ function partOf(table: string, row: Row): Part {
 
 /** A world before any shift, as files to import on a real instance and actions to record there. */
 export function exportFiles(name: string, { instance, cases }: StoredWorld): Record<string, string> {
-  const rows = [...storedRows(instance.tables)];
+  // A parent is given by name, because the platform's own tables have other sys_ids on a real instance.
+  const objects = instance.tables.sys_db_object!;
+  const named = objects.map((row) => ({ ...row, super_class: objects.find((parent) => parent.sys_id === row.super_class)?.name ?? '' }));
+  const rows = [...storedRows({ ...instance.tables, sys_db_object: named })];
   const tablesOf = (part: Part): Tables => mergeTables(...rows.filter(([table, row]) => partOf(table, row) === part).map(([table, row]) => ({ [table]: [row] })));
   const actions = cases.cases.filter(({ shift, access }) => shift === 'none' && access === 'full').map(({ steps }) => steps[0]!.action);
-  // Actions are recorded one after another, so those that take a record away come last.
-  const deletes = new Map(actions.filter(({ op }) => op === 'delete').slice(0, 1).map((action) => [action.sys_id, action]));
+  // They are performed one after another, and a delete may take away the record of any that follows it.
+  const inTurn = [...actions.filter(({ op }) => op !== 'delete'), ...actions.filter(({ op }) => op === 'delete').slice(0, 1)];
   return {
     'update-set.xml': updateSetXml(tablesOf('update set'), { name: `CascadeBench ${name}`, now: formatTime(CASES_START) }),
     'data.xml': listXml(tablesOf('data')),
     'stand-ins.json': `${JSON.stringify({ format: 1, tables: tablesOf('stand-ins') }, null, 2)}\n`,
-    'actions.json': `${JSON.stringify([...actions.filter(({ op }) => op !== 'delete'), ...deletes.values()], null, 2)}\n`,
+    'actions.json': `${JSON.stringify(inTurn, null, 2)}\n`,
   };
 }

@@ -33,7 +33,7 @@ const WORLDS_AT_ONCE = 2;
 
 /** The user's patterns, dealt out so that each is in some world and every world has one. */
 const dealt = (own: readonly Pattern[], world: number, worlds: number): Pattern[] =>
-  own.filter((_, at) => at % worlds === world || at === world % own.length && own.length < worlds);
+  own.filter((_, at) => (own.length < worlds ? at === world % own.length : at % worlds === world));
 
 async function worldOrders({ seed, worlds, cases = 20, training = 200, catalog }: GenerateOptions): Promise<WorldOrder[]> {
   const random = new Random('benchmark', seed);
@@ -46,7 +46,7 @@ async function worldOrders({ seed, worlds, cases = 20, training = 200, catalog }
     seed: stableId('world', seed, at),
     patterns,
     industry: turn(industries, at),
-    unseenIndustry: turn(industries, at + industries.length / 2 | 0),
+    unseenIndustry: turn(industries, at + Math.floor(industries.length / 2)),
     shape: turn(SHAPES, at),
     depth: turn(DEPTHS, at),
     featured: turn(featured, at),
