@@ -14,6 +14,8 @@ export interface Transition extends Truth {
   user: string;
   /** The instance just before the action, limited to what the predictor may see. */
   before(): Reader;
+  /** The tables that hold records, for a learner that may not read the schema. */
+  tables?: readonly string[];
 }
 
 /** A step of a recorded trajectory: a call to an agent's tool, with no instance behind it. */

@@ -1,4 +1,4 @@
-import { compareText } from '../core/collections.js';
+import { compareText, unique } from '../core/collections.js';
 import { isTrue } from '../core/query/compare.js';
 import { is, isIn, where, type Filter } from '../core/query/filter.js';
 import { idOf, type Read, type ReadResult, type Row } from '../core/reader.js';
@@ -41,10 +41,13 @@ const SYSTEM_COLUMNS = {
 /** A read of the columns that predictions use from a configuration table. */
 export const configurationRead = (table: string, filter?: Filter): Read => ({ table, filter, fields: columnsOf(table) });
 
-export const hiddenReason = (...results: readonly ReadResult[]): string | undefined => {
+/** Why configuration may be incomplete. A withheld script is left to its own rule to report. */
+export function hiddenReason(...results: readonly ReadResult[]): string | undefined {
   const withheld = results.find((result) => result.hiddenRows);
-  return withheld && (withheld.reason ?? 'the account may not read every row');
-};
+  if (withheld) return withheld.reason ?? 'the account may not read every row';
+  const columns = results.flatMap(({ rows, hiddenColumns }) => hiddenColumns.filter((name) => name !== 'script' && name !== 'value' && rows.some((row) => !(name in row))));
+  return columns.length > 0 ? `the account may not read ${unique(columns).join(', ')}` : undefined;
+}
 
 function buildTable(levels: readonly Level[]): Table {
   const [own] = levels as [Level, ...Level[]];

@@ -32,10 +32,6 @@ const PARTS = {
 export type AutomationTable = keyof typeof TARGET_COLUMNS | keyof typeof PARTS;
 type Results = Record<AutomationTable, ReadResult>;
 
-/** A column without which a row cannot be understood. A withheld script is reported by its own rule. */
-const withheldColumns = ({ rows, hiddenColumns }: ReadResult): string[] =>
-  hiddenColumns.filter((column) => /condition|^(when|order|template|action_\w+|abort_action)$/.test(column) && rows.some((row) => !(column in row)));
-
 /** Everything that is configured to happen when a record of one class is written, its ancestors' share included. */
 export class Automation {
   readonly rules: readonly Rule[];
@@ -50,8 +46,7 @@ export class Automation {
     for (const name of Object.keys(levels[0]!) as AutomationTable[]) {
       const results = levels.map((level) => level[name]);
       this.byTable.set(name, results.flatMap((result) => result.rows));
-      const columns = results.flatMap(withheldColumns);
-      const reason = hiddenReason(...results) ?? (columns.length > 0 ? `the account may not read ${columns.join(', ')}` : undefined);
+      const reason = hiddenReason(...results);
       if (reason) this.hidden.set(name, reason);
     }
     this.rules = levels.flatMap(({ sys_script: { rows, hiddenColumns } }) => rows.map((row) => ruleFrom(row, hiddenColumns))).toSorted(byOrder);

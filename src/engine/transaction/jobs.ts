@@ -40,7 +40,7 @@ export function queueAsyncRule(tx: Transaction, rule: Rule, cursor: Cursor, fram
     const actor = ruleActor(rule, current, op);
     const entry = traceTurn(tx, actor, 'async', rule.order);
     traceEnding(entry, tx.act(actor, () => {
-      const checkedAgain = rule.condition !== '' && isTrue(property(tx, 'glide.businessrule.async_condition_check'));
+      const checkedAgain = rule.condition !== '' && isTrue(property(tx, 'glide.businessrule.async_condition_check', true));
       entry.failed = checkedAgain ? failedCondition(tx, rule.condition) : undefined;
       if (entry.failed) entry.result = 'skipped';
       else perform(tx, rule, current);
