@@ -1,0 +1,43 @@
+import type { Column } from '../induction/columns.js';
+import type { Variable } from '../induction/variables.js';
+
+/** A way to work out a field's new value. */
+export interface Formula {
+  text: string;
+  inputs: readonly Variable[];
+  /** In examples, as a variable's is: what it takes from the examples without explaining it. */
+  cost: number;
+  /** `generated` gives the placeholder of a value that only the write can tell; `unknown` says only that the field changes. */
+  vague?: 'generated' | 'unknown';
+  /** Undefined where it has no answer. */
+  compute(inputs: readonly string[]): string | undefined;
+}
+
+/** Values to account for. */
+export interface Puzzle {
+  columns: readonly Column[];
+  /** The field's own value before the effect. */
+  own: Column;
+  /** Where the action gave the field that value. */
+  given?: readonly boolean[];
+  /** Places in the columns. */
+  rows: readonly number[];
+  /** One for each of `rows`. */
+  wanted: readonly string[];
+}
+
+export function formula(text: string, inputs: readonly Column[], cost: number, compute: Formula['compute']): Formula {
+  return { text, inputs: inputs.map(({ variable }) => variable), cost: inputs.reduce((total, { variable }) => total + variable.cost, cost), compute };
+}
+
+/** At most `count` of the puzzle's examples, evenly spread: enough to find a formula, which is then tried on all. */
+export function sample(puzzle: Puzzle, count: number): Puzzle {
+  const { rows, wanted } = puzzle;
+  if (rows.length <= count) return puzzle;
+  const picks = Array.from({ length: count }, (_, at) => Math.floor((at * rows.length) / count));
+  return { ...puzzle, rows: picks.map((at) => rows[at]!), wanted: picks.map((at) => wanted[at]!) };
+}
+
+/** The few candidates that fit the most examples for their cost. */
+export const fittest = (found: readonly (readonly [Formula, fits: number])[], count: number): Formula[] =>
+  found.toSorted(([a, fitsA], [b, fitsB]) => fitsB - b.cost - (fitsA - a.cost)).slice(0, count).map(([candidate]) => candidate);

@@ -1,0 +1,50 @@
+import { numberIn, secondsIn } from '../formulas/values.js';
+import type { Site } from './scene.js';
+import type { Variable } from './variables.js';
+
+/** A variable's values at each of some sites. */
+export class Column {
+  private parsed: { kind: 'number' | 'time' | 'text'; amounts: Float64Array } | undefined;
+  private coded: { codes: Int32Array; distinct: string[] } | undefined;
+
+  constructor(readonly variable: Variable, readonly values: readonly string[]) {}
+
+  get kind(): 'number' | 'time' | 'text' {
+    return this.parse().kind;
+  }
+
+  /** Numbers, or times in seconds. An empty number is 0, and an empty time NaN. */
+  get amounts(): Float64Array {
+    return this.parse().amounts;
+  }
+
+  /** Each value as its place in `distinct`. */
+  get coding(): { codes: Int32Array; distinct: string[] } {
+    if (this.coded) return this.coded;
+    const places = new Map<string, number>();
+    const codes = Int32Array.from(this.values, (value) => places.get(value) ?? places.set(value, places.size).size - 1);
+    return (this.coded = { codes, distinct: [...places.keys()] });
+  }
+
+  private parse(): { kind: 'number' | 'time' | 'text'; amounts: Float64Array } {
+    if (this.parsed) return this.parsed;
+    const { codes, distinct } = this.coding;
+    for (const [kind, read] of [['number', numberIn], ['time', secondsIn]] as const) {
+      if (!distinct.every((value) => value === '' || !Number.isNaN(read(value)))) continue;
+      const amounts = distinct.map(read);
+      return (this.parsed = { kind, amounts: Float64Array.from(codes, (code) => amounts[code]!) });
+    }
+    return (this.parsed = { kind: 'text', amounts: new Float64Array() });
+  }
+}
+
+/** Cheapest first. Of variables that agree at every site only the cheapest is kept, and none that is always empty. */
+export function readColumns(variables: readonly Variable[], sites: readonly Site[]): Column[] {
+  const seen = new Set([sites.map(() => '').join('\u0000')]);
+  const columns: Column[] = [];
+  for (const variable of variables.toSorted((a, b) => a.cost - b.cost)) {
+    const values = sites.map(variable.read);
+    if (seen.size < seen.add(values.join('\u0000')).size) columns.push(new Column(variable, values));
+  }
+  return columns;
+}

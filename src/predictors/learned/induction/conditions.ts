@@ -1,0 +1,119 @@
+import { roundestBetween } from '../formulas/arithmetic.js';
+import { numberIn, secondsIn } from '../formulas/values.js';
+import type { Column } from './columns.js';
+import type { Variable } from './variables.js';
+
+export interface Test {
+  text: string;
+  inputs: readonly Variable[];
+  cost: number;
+  holds(inputs: readonly string[]): boolean;
+}
+
+const MOST_TESTS = 3;
+const MOST_COMPARED = 12;
+const TEST = 0.25;
+
+/** Keeps the best test that it is offered. Most offers lose, so a test is built only when it wins. */
+class Contest {
+  winner: { columns: readonly Column[]; test: Test } | undefined;
+
+  constructor(private toBeat: number) {}
+
+  offer(kept: number, cost: number, columns: readonly Column[], make: () => Pick<Test, 'text' | 'holds'>): void {
+    if (kept - cost <= this.toBeat + 1e-9) return;
+    this.toBeat = kept - cost;
+    this.winner = { columns, test: { ...make(), cost, inputs: columns.map(({ variable }) => variable) } };
+  }
+}
+
+function offerValues(contest: Contest, column: Column, worths: Float64Array, total: number, base: number): void {
+  const { name } = column.variable;
+  const { distinct } = column.coding;
+  // Among many values one is easily found that fits by chance.
+  const choosing = distinct.length > 8 ? 0.9 : column.kind === 'text' ? 0.03 * distinct.length : 0.1 * distinct.length;
+  for (let code = 0; code < distinct.length; code++) {
+    const value = distinct[code]!;
+    const cost = base + (value === '' ? 0 : choosing);
+    const words = value === '' ? 'empty' : `"${value}"`;
+    if (worths[code]! > 0) contest.offer(worths[code]!, cost, [column], () => ({ text: `${name} is ${words}`, holds: ([held]) => held === value }));
+    if (worths[code]! < 0) contest.offer(total - worths[code]!, cost + 0.02, [column], () => ({ text: `${name} is not ${words}`, holds: ([held]) => held !== value }));
+  }
+  if (distinct.length < 4 || distinct.length > 8) return;
+  const favoured = distinct.filter((_, code) => worths[code]! > 0);
+  const kept = worths.reduce((gathered, worth) => gathered + Math.max(0, worth), 0);
+  contest.offer(kept, base + choosing + 0.35 * favoured.length, [column], () => ({ text: `${name} is one of ${favoured.join(', ')}`, holds: ([held]) => favoured.includes(held!) }));
+}
+
+const ascendingCodes = new WeakMap<Column, { code: number; amount: number }[]>();
+
+function offerThresholds(contest: Contest, column: Column, worths: Float64Array, total: number, base: number): void {
+  const { name } = column.variable;
+  if (!ascendingCodes.has(column)) ascendingCodes.set(column, column.coding.distinct.map((value, code) => ({ code, amount: numberIn(value) })).sort((a, b) => a.amount - b.amount));
+  let below = 0;
+  let previous: number | undefined;
+  for (const { code, amount } of ascendingCodes.get(column)!) {
+    if (worths[code] === 0) continue;
+    if (previous !== undefined && previous < amount) {
+      const [low, gap] = [previous, amount - previous];
+      const limit = () => roundestBetween(low + gap * 0.25, low + gap * 0.75);
+      const cost = base + (low <= 0 && amount >= 0 ? 0.05 : 0.15);
+      contest.offer(below, cost, [column], () => ((edge) => ({ text: `${name} < ${edge}`, holds: ([held]) => numberIn(held!) < edge }))(limit()));
+      contest.offer(total - below, cost, [column], () => ((edge) => ({ text: `${name} >= ${edge}`, holds: ([held]) => numberIn(held!) >= edge }))(limit()));
+    }
+    below += worths[code]!;
+    previous = amount;
+  }
+}
+
+function offerComparisons(contest: Contest, columns: readonly Column[], rows: readonly number[], worths: readonly number[]): void {
+  for (const kind of ['number', 'time'] as const) {
+    const compared = columns.filter((column) => column.kind === kind && column.coding.distinct.length > 2).slice(0, MOST_COMPARED);
+    const read = kind === 'time' ? secondsIn : numberIn;
+    for (const a of compared) {
+      for (const b of compared) {
+        if (a === b) continue;
+        let [above, level] = [0, 0];
+        const [left, right] = [a.amounts, b.amounts];
+        for (const row of rows) {
+          if (left[row]! > right[row]!) above += worths[row]!;
+          else if (left[row] === right[row]) level += worths[row]!;
+        }
+        const cost = TEST + 0.05 + (a.variable.cost + b.variable.cost) * 0.75;
+        contest.offer(above, cost, [a, b], () => ({ text: `${a.variable.name} > ${b.variable.name}`, holds: ([x, y]) => read(x!) > read(y!) }));
+        contest.offer(above + level, cost, [a, b], () => ({ text: `${a.variable.name} >= ${b.variable.name}`, holds: ([x, y]) => read(x!) >= read(y!) }));
+      }
+    }
+  }
+}
+
+/**
+ * Adds tests one at a time, each the one that keeps the most worth for its cost, until none pays.
+ * @param worths For each place in the columns: positive where the effect would be right, negative where it would be wrong.
+ * @param doubt Multiplies what a test must earn.
+ */
+export function findCondition(columns: readonly Column[], among: readonly number[], worths: readonly number[], doubt: number): { tests: Test[]; rows: number[] } {
+  const tests: Test[] = [];
+  const scaled = worths.map((worth) => worth / doubt);
+  let rows = [...among];
+  while (tests.length < MOST_TESTS && rows.some((row) => scaled[row]! < 0)) {
+    const telling = rows.filter((row) => scaled[row] !== 0);
+    const total = telling.reduce((gathered, row) => gathered + scaled[row]!, 0);
+    const contest = new Contest(total);
+    for (const column of columns) {
+      const { codes, distinct } = column.coding;
+      if (distinct.length < 2) continue;
+      const byValue = new Float64Array(distinct.length);
+      for (const row of telling) byValue[codes[row]!]! += scaled[row]!;
+      const base = TEST + column.variable.cost;
+      offerValues(contest, column, byValue, total, base);
+      if (column.kind === 'number' && distinct.length > 2) offerThresholds(contest, column, byValue, total, base);
+    }
+    offerComparisons(contest, columns, telling, scaled);
+    if (!contest.winner) break;
+    const { test, columns: inputs } = contest.winner;
+    tests.push(test);
+    rows = rows.filter((row) => test.holds(inputs.map(({ values }) => values[row]!)));
+  }
+  return { tests, rows };
+}

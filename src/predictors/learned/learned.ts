@@ -1,0 +1,39 @@
+import { stableId } from '../../core/ids.js';
+import { makePrediction, type Notice, type Prediction } from '../../core/prediction.js';
+import type { PredictionRequest, Predictor } from '../../core/predictor.js';
+import { formatTime } from '../../core/time.js';
+import type { Training } from '../../core/transition.js';
+import { UNKNOWN } from './induction/clauses.js';
+import type { Effect } from './induction/effect.js';
+import { induce } from './induction/induce.js';
+import { likeliest, Simulation } from './induction/simulation.js';
+import { TrajectoryLearner } from './trajectories/learner.js';
+import { episodeOf, settingOf, tablesOf } from './transitions.js';
+
+export const NO_RULES_READ: Notice = { kind: 'not_read', message: 'This prediction rests on past writes alone and reads no rules, so whatever they did not show is unknown.' };
+
+async function predictFrom(effects: readonly Effect[], tables: readonly string[], request: PredictionRequest): Promise<Prediction> {
+  const { action, reader, step, user, now = formatTime(Date.now()) } = request;
+  const seed = stableId('learned', step, JSON.stringify(action));
+  const simulation = new Simulation(await settingOf(reader, tables, action, seed, { now, user }), seed).run(effects);
+  const changes = likeliest(simulation.changes().filter((change) => change.new !== UNKNOWN));
+  return makePrediction({ outcome: simulation.scene.root.refused ? 'aborted' : 'committed', changes, gaps: [NO_RULES_READ] });
+}
+
+async function fit({ transitions, trajectories }: Training): Promise<Predictor> {
+  const tables = tablesOf(transitions);
+  const episodes = [];
+  for (const transition of transitions) episodes.push(await episodeOf(transition, tables));
+  return predictorWith(induce(episodes), tables, new TrajectoryLearner(trajectories));
+}
+
+const predictorWith = (effects: readonly Effect[], tables: readonly string[], tools: TrajectoryLearner): Predictor => ({
+  name: 'learned',
+  sees: 'records',
+  fit,
+  predict: (request) => predictFrom(effects, tables, request),
+  predictTool: async (request) => makePrediction({ changes: tools.predict(request), gaps: [NO_RULES_READ] }),
+});
+
+/** A world model induced from past writes. Until it is fitted it knows no effects, and repeats the action. */
+export const learnedPredictor: Predictor = predictorWith([], [], new TrajectoryLearner([]));

@@ -1,0 +1,93 @@
+import { obtain } from '../../../core/collections.js';
+import type { Change } from '../../../core/prediction.js';
+import { sum } from '../formulas/values.js';
+import type { Bindings } from './bindings.js';
+import type { Precedent } from './precedent.js';
+import { ALWAYS, type Situation } from './situation.js';
+
+/** A past step, and how likely it is to come from the present instance. */
+export interface Witness {
+  precedent: Precedent;
+  file: number;
+  nearness: number;
+}
+
+/** How often a row turns up without its cause. */
+const BY_CHANCE = 0.03;
+/** Even another instance says something about what causes a row. */
+const LEAST_SAY = 0.3;
+export const LEAST_CHANCE = 0.35;
+const LEAST_BACKGROUND_CHANCE = 0.25;
+const FURTHER_CAUSE = 0.8;
+const PRIOR_STEPS = 0.15;
+
+interface Tally {
+  /** Steps, each counted by its say. */
+  say: number;
+  near: number;
+  steps: number;
+}
+
+function tally(witnesses: Iterable<Witness>): Map<string, Tally> {
+  const tallies = new Map<string, Tally>();
+  for (const { precedent, nearness } of witnesses) {
+    for (const circumstance of precedent.situation.circumstances.keys()) {
+      const counts = obtain(tallies, circumstance, () => ({ say: 0, near: 0, steps: 0 }));
+      counts.say += Math.max(LEAST_SAY, nearness);
+      counts.near += nearness;
+      counts.steps++;
+    }
+  }
+  return tallies;
+}
+
+/**
+ * The chance that a row seen in some steps comes now. Each circumstance of those steps may be its cause, and is believed as far as
+ * the row goes with it and with nothing else. One that holds now gives the row at the rate that it has on this instance.
+ */
+function chanceOf(seenIn: ReadonlySet<Witness>, all: ReadonlyMap<string, Tally>, now: Situation, carriesOver: number): { chance: number; cause: string } {
+  const priors = new Map([...seenIn].flatMap(({ precedent }) => [...precedent.situation.circumstances]));
+  const seen = sum([...seenIn].map(({ nearness }) => Math.max(LEAST_SAY, nearness)));
+  const causes = [...tally(seenIn)].map(([name, hits]) => {
+    const chances = all.get(name)!;
+    const rate = (hits.say + 0.5) / (chances.say + 0.8);
+    const fit = hits.say * Math.log(rate) + (chances.say - hits.say) * Math.log(1 - rate) + (seen - hits.say) * Math.log(BY_CHANCE);
+    const anywhere = (carriesOver * hits.steps) / (chances.steps + 0.2);
+    return { name, fit: fit + Math.log(priors.get(name)!), rate: now.circumstances.has(name) ? (hits.near + PRIOR_STEPS * anywhere) / (chances.near + PRIOR_STEPS) : 0 };
+  });
+  const bestFit = Math.max(...causes.map(({ fit }) => fit));
+  const beliefs = causes.map(({ name, fit, rate }) => ({ name, belief: Math.exp(fit - bestFit), rate })).sort((a, b) => b.belief * b.rate - a.belief * a.rate);
+  const chance = sum(beliefs.map(({ belief, rate }) => belief * rate)) / sum(beliefs.map(({ belief }) => belief));
+  // A row may have several causes. If the main one is absent now, the steps that it does not explain may point to another.
+  const main = causes.find(({ fit }) => fit === bestFit)!.name;
+  const others = new Set([...seenIn].filter(({ precedent }) => !precedent.situation.circumstances.has(main)));
+  const further = others.size > 0 && !now.circumstances.has(main) ? chanceOf(others, all, now, carriesOver) : undefined;
+  return further && further.chance * FURTHER_CAUSE > chance ? { ...further, chance: further.chance * FURTHER_CAUSE } : { chance, cause: beliefs[0]!.name };
+}
+
+/** Rows that have no known record cannot set one another off, so each is an effect of the call and its records alone. */
+export function predictStrays(witnesses: readonly Witness[], bindings: Bindings, now: Situation, carriesOver: number, hide: (value: string) => string): Change[] {
+  const rows = new Map<string, { row: Pick<Change, 'table' | 'field' | 'old' | 'new'>; seenIn: Set<Witness> }>();
+  for (const witness of witnesses) {
+    const { precedent, file } = witness;
+    for (const stray of precedent.strays) {
+      const [old, value] = [bindings.carry(precedent, file, stray, 'old', now), bindings.carry(precedent, file, stray, 'new', now)];
+      if (old === undefined || value === undefined) continue;
+      const row = { table: stray.table, field: stray.field, old, new: hide(value) };
+      obtain(rows, Object.values(row).join('\u0000'), () => ({ row, seenIn: new Set<Witness>() })).seenIn.add(witness);
+    }
+  }
+  const all = tally(witnesses);
+  const places = new Map(witnesses.map((witness, at) => [witness, at]));
+  const estimates = new Map<string, ReturnType<typeof chanceOf>>();
+  return [...rows.values()].flatMap(({ row, seenIn }): Change[] => {
+    const { chance, cause } = obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
+    // Where the call itself leaves no row, background rows are all that there is to get right, so a guess at them is cheap.
+    if (chance < (cause === ALWAYS ? LEAST_BACKGROUND_CHANCE : LEAST_CHANCE)) return [];
+    const op = row.field === 'DELETED' ? 'delete' : row.old === '' ? 'insert' : 'update';
+    return [{
+      op, ...row, sys_id: `${op} ${row.table}`, generated: false, basis: 'history', certain: false, confidence: Math.round(chance * 100) / 100,
+      cause: [{ kind: 'history', name: `when ${cause}` }], evidence: [`Seen in ${seenIn.size} past ${seenIn.size === 1 ? 'step' : 'steps'}`],
+    }];
+  });
+}
