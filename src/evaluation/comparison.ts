@@ -6,7 +6,7 @@ import type { Change, Notice, Outcome, Prediction } from '../core/prediction.js'
 import { cellOf, compareRecords } from './metrics/records.js';
 
 /** One side's answer to an action: a prediction, or why the action cannot be made there, such as a field that only the change adds. */
-export type Side = Prediction | { invalid: string };
+export type Side = { prediction: Prediction; unmasked: Prediction } | { invalid: string };
 
 interface Both<T> {
   without: T;
@@ -42,7 +42,18 @@ export interface Comparison {
 type Result = Pick<Prediction, 'changes' | 'effects' | 'messages' | 'gaps'> & { outcome: Outcome | 'invalid' };
 
 const resultOf = (side: Side): Result =>
-  'invalid' in side ? { outcome: 'invalid', changes: [], effects: [], gaps: [], messages: [{ kind: 'invalid', message: side.invalid }] } : side;
+  'invalid' in side ? { outcome: 'invalid', changes: [], effects: [], gaps: [], messages: [{ kind: 'invalid', message: side.invalid }] } : side.unmasked;
+
+/** Two secrets that differ look alike once masked. So the real values are compared, and this gives what to show for each. */
+function masking(sides: readonly Side[]): <T extends Change | Notice | undefined>(item: T) => T {
+  const partsOf = ({ changes, effects, messages, gaps }: Prediction) => [...changes, ...effects, ...messages, ...gaps];
+  const masked = new Map<unknown, unknown>(sides.flatMap((side) => {
+    if ('invalid' in side) return [];
+    const shown = partsOf(side.prediction);
+    return partsOf(side.unmasked).map((item, at) => [item, shown[at]] as const);
+  }));
+  return (item) => (masked.get(item) ?? item) as typeof item;
+}
 
 /** The items of each side that no item of the other answers. */
 function unmatched<T>(sides: Both<readonly T[]>, keyOf: Both<(item: T) => string>): Both<T[]> {
@@ -66,14 +77,17 @@ export class Comparer {
   /** Returns the step if anything about it differs. */
   add(action: Action, sides: Both<Side>): StepComparison | undefined {
     const [before, after] = [resultOf(sides.without), resultOf(sides.with)];
-    const changes = this.differingChanges(before.changes, after.changes);
-    const [effects, messages, gaps] = (['effects', 'messages', 'gaps'] as const).map((part) =>
-      unmatched({ without: before[part], with: after[part] }, { without: noticeKey, with: (notice) => this.translated(noticeKey(notice)) }),
-    ) as [Both<Notice[]>, Both<Notice[]>, Both<Notice[]>];
+    const mask = masking([sides.without, sides.with]);
+    const changes = this.differingChanges(before.changes, after.changes).map((pair) => ({ without: mask(pair.without), with: mask(pair.with) }));
+    const differing = (part: 'effects' | 'messages' | 'gaps'): Both<Notice[]> => {
+      const left = unmatched({ without: before[part], with: after[part] }, { without: noticeKey, with: (notice) => this.translated(noticeKey(notice)) });
+      return { without: left.without.map(mask), with: left.with.map(mask) };
+    };
+    const [effects, messages, gaps] = [differing('effects'), differing('messages'), differing('gaps')];
     const onOneSide = (...parts: Both<Notice[]>[]) => parts.some((part) => part.without.length + part.with.length > 0);
     const differs = before.outcome !== after.outcome || changes.length > 0 || onOneSide(effects, messages);
     const step = { step: ++this.actions, action, differs, outcome: { without: before.outcome, with: after.outcome }, changes, effects, messages, gaps };
-    for (const gap of after.gaps) if (!gaps.with.includes(gap)) this.sharedGaps.set(JSON.stringify(gap), gap);
+    for (const gap of after.gaps.map(mask)) if (!gaps.with.includes(gap)) this.sharedGaps.set(JSON.stringify(gap), gap);
     if (!differs && !onOneSide(gaps)) return undefined;
     this.steps.push(step);
     return step;

@@ -2,6 +2,7 @@ import type { Action } from '../core/action.js';
 import type { Prediction } from '../core/prediction.js';
 import type { Predictor } from '../core/predictor.js';
 import type { Reader } from '../core/reader.js';
+import { SecretWatch, withoutSecrets } from '../instance/masking.js';
 import { checkUser, resolveAction } from '../instance/resolve-action.js';
 import { Schema } from '../instance/schema.js';
 import { withSight } from '../instance/sight.js';
@@ -18,10 +19,13 @@ export interface PreviewSettings {
   signal?: AbortSignal;
 }
 
+/** Secrets are masked in all of it but `unmasked`. */
 export interface PreviewStep {
   /** Its record is named by sys_id. */
   action: Action;
   prediction: Prediction;
+  /** For comparing, never for showing. */
+  unmasked: Prediction;
   /** The instance just before the action. It holds until the next step is asked for. */
   reader: Reader;
   schema: Schema;
@@ -47,13 +51,14 @@ export class Preview {
     this.last = undefined;
 
     const [reader, schema] = [this.state.reader(), new Schema()];
+    const watch = new SecretWatch(reader);
     let action = given;
-    const prediction = await measured({ reader }, async () => {
+    const unmasked = await measured({ reader }, async () => {
       action = await resolveAction(reader, given, place, schema);
       if (step === 1) await checkUser(reader, user);
-      return predictor.predict({ action, reader: withSight(reader, predictor.sees, action), user, now, explain, signal, step, trial: 1 });
+      return predictor.predict({ action, reader: withSight(watch, predictor.sees, action), user, now, explain, signal, step, trial: 1 });
     });
-    this.last = prediction;
-    return { action, prediction, reader, schema };
+    this.last = unmasked;
+    return { action: await watch.maskAction(action), prediction: await watch.mask(unmasked, action), unmasked, reader: withoutSecrets(reader), schema };
   }
 }

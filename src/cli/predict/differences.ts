@@ -22,7 +22,7 @@ async function attempt(preview: Preview, action: Action): Promise<PreviewStep | 
   }
 }
 
-const sideOf = (result: PreviewStep | InputError): Side => (result instanceof InputError ? { invalid: result.message } : result.prediction);
+const sideOf = (result: PreviewStep | InputError): Side => (result instanceof InputError ? { invalid: result.message } : result);
 
 /** `--change`: runs the actions with and without the change, and reports what differs. */
 export async function reportDifferences({ actions, freshReader, settings: given, options, view }: Task): Promise<Report> {
