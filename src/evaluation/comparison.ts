@@ -1,9 +1,10 @@
 // What `--change` reports: how a prediction with a change of configuration differs from the one without it.
 import type { Action } from '../core/action.js';
 import { groupBy } from '../core/collections.js';
+import { cellOf } from '../core/net.js';
 import { replaceIds } from '../core/placeholders.js';
 import type { Change, Notice, Outcome, Prediction } from '../core/prediction.js';
-import { cellOf, compareRecords } from './metrics/records.js';
+import { compareRecords } from './metrics/records.js';
 
 /** One side's answer to an action: a prediction, or why the action cannot be made there, such as a field that only the change adds. */
 export type Side = { prediction: Prediction; unmasked: Prediction } | { invalid: string };

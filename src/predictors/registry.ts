@@ -3,12 +3,12 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../core/errors.js';
 import { didYouMean } from '../core/nearest.js';
-import type { Predictor, Sight } from '../core/predictor.js';
+import type { Predictor } from '../core/predictor.js';
+import { SIGHTS } from '../instance/sight.js';
+import type { ModelSettings } from './model/settings.js';
 
-export interface PredictorOptions {
-  /** The language model. Without it, nothing is sent to one. */
-  model?: string;
-}
+/** Without `model`, nothing is sent to one. */
+export type PredictorOptions = Partial<ModelSettings>;
 
 interface Entry {
   model: 'required' | 'optional' | 'none';
@@ -16,13 +16,22 @@ interface Entry {
   create(options: PredictorOptions): Promise<Predictor>;
 }
 
+const modelEntry = (name: 'prompt' | 'oracle' | 'discovery'): [string, Entry] => [name, {
+  model: 'required',
+  async create({ model, ...settings }) {
+    if (!model) throw new InputError('NO_MODEL', `The ${name} predictor needs a model. Name one with --model.`);
+    return (await import('./model/predictors.js')).createModelPredictor(name, { ...settings, model });
+  },
+}];
+
 const BUILT_IN = new Map<string, Entry>([
   ['echo', { model: 'none', create: async () => (await import('./echo.js')).echoPredictor }],
+  modelEntry('prompt'),
+  modelEntry('oracle'),
+  modelEntry('discovery'),
   ['execute', { model: 'none', create: async () => (await import('./execute.js')).executePredictor }],
   ['hybrid', { model: 'optional', create: async () => ({ ...(await import('./execute.js')).executePredictor, name: 'hybrid' }) }],
 ]);
-
-const SIGHTS: readonly Sight[] = ['record', 'records', 'schema', 'instance', 'everything'];
 
 export const DEFAULT_PREDICTOR = 'hybrid';
 
@@ -65,6 +74,5 @@ export async function createPredictor(name: string, options: PredictorOptions = 
     const remedy = `Give one of ${PREDICTOR_NAMES.join(', ')}, or a module's path.`;
     throw new InputError('UNKNOWN_PREDICTOR', `There is no predictor "${name}".${didYouMean(name, PREDICTOR_NAMES)} ${remedy}`);
   }
-  if (needsModel(name) && !options.model) throw new InputError('NO_MODEL', `The ${name} predictor needs a model. Name one with --model.`);
   return entry.create(options);
 }

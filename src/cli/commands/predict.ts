@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { addModelOptions } from '../model-options.js';
 import { instanceOption, jsonOption, nowOption, repeated } from '../options.js';
 import { predictorOption, userOption, type PredictOptions } from '../predict/options.js';
 
@@ -10,7 +11,7 @@ Examples:
   cascade predict --action writes.json --each --instance dev12345 --change update-set.xml --strict --markdown`;
 
 export function registerPredict(program: Command): void {
-  program
+  const command = program
     .command('predict')
     .description('show every field that a write would change, and why, without making it')
     .usage('[options] (insert TABLE field=value… | update TABLE RECORD field=value… | delete TABLE RECORD | --action FILE)')
@@ -28,7 +29,8 @@ export function registerPredict(program: Command): void {
     .option('--verbose', 'show every record, value and gap, however long')
     .addOption(jsonOption())
     .addOption(new Option('--markdown', 'print Markdown, for a review comment').conflicts('json'))
-    .addHelpText('after', EXAMPLES)
+    .addHelpText('after', EXAMPLES);
+  addModelOptions(command, { run: false })
     .action(async (words: string[], options: PredictOptions) => {
       // The worker loads on another core while this thread loads the rest.
       if (['hybrid', 'execute'].includes(options.predictor)) (await import('../../engine/engine.js')).warmUp();

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { formatTime } from '../../core/time.js';
 import { Comparer, type Side } from '../../evaluation/comparison.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
-import { loadLayer } from '../../instance/sources.js';
+import { loadLayers } from '../../instance/sources.js';
 import { Preview, type PreviewStep } from '../../predictors/preview.js';
 import { comparisonLines, comparisonMarkdown, describeStep, type DescribedStep } from '../../report/prediction/comparison.js';
 import { Labels } from '../../report/prediction/labels.js';
@@ -26,8 +26,7 @@ const sideOf = (result: PreviewStep | InputError): Side => (result instanceof In
 
 /** `--change`: runs the actions with and without the change, and reports what differs. */
 export async function reportDifferences({ actions, freshReader, settings: given, options, view }: Task): Promise<Report> {
-  const changed = new OverlayReader(freshReader());
-  for (const spec of options.change ?? []) changed.load(await loadLayer(spec));
+  const changed = new OverlayReader(freshReader(), ...(await loadLayers(options.change ?? [], { below: freshReader() })));
   // On one frozen clock, the time of the write is the same on both sides, and a due date that moves is still seen.
   const settings = { ...given, now: given.now ?? formatTime(Date.now()) };
   const without = new Preview(freshReader, settings);

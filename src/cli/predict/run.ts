@@ -1,15 +1,15 @@
 import type { Action } from '../../core/action.js';
 import { InputError } from '../../core/errors.js';
-import type { Reader } from '../../core/reader.js';
 import { readActions } from '../../instance/action-file.js';
 import { placeOf } from '../../instance/files/text.js';
+import type { Progress } from '../../instance/remote/meter.js';
 import { openSources } from '../../instance/sources.js';
 import { createPredictor } from '../../predictors/registry.js';
 import { CHECK_FAILED, printJson } from '../options.js';
 import type { PredictOptions } from './options.js';
 import { printLines, terminalView } from './output.js';
 import { reportPredictions } from './predictions.js';
-import { withProgress } from './progress.js';
+import { note, withProgress } from './progress.js';
 import type { Report, Task } from './task.js';
 import { actionFromWords } from './words.js';
 
@@ -25,7 +25,7 @@ export async function runPredict(words: readonly string[], options: PredictOptio
   const predictor = await createPredictor(options.predictor, options);
   const { user, now, each: independent, explain, why } = options;
   let reached = 0;
-  let reader: Reader | undefined;
+  let remote: Progress | undefined;
 
   function* actions(): Task['actions'] {
     const file = options.action && placeOf(options.action);
@@ -36,15 +36,19 @@ export async function runPredict(words: readonly string[], options: PredictOptio
   }
   const status = () => {
     if (reached === 0) return 'Opening the sources';
-    return `Predicting${all.length > 1 ? ` action ${reached} of ${all.length}` : ''}${reader?.requests ? `, ${reader.requests} requests` : ''}`;
+    return `Predicting${all.length > 1 ? ` action ${reached} of ${all.length}` : ''}${remote ? `, ${remote.requests} requests, ${remote.rows} rows` : ''}`;
   };
+  function onProgress(progress: Progress): void {
+    remote = progress;
+    if (progress.waiting) note(progress.waiting);
+  }
 
   const report = await withProgress(status, async (): Promise<Report> => {
-    const source = await openSources(options.instance);
+    const source = await openSources(options.instance, { remote: { onProgress } });
     const task: Task = {
       actions: actions(),
       series: Array.isArray(given),
-      freshReader: () => (reader = source.reader()),
+      freshReader: () => source.reader(),
       settings: { predictor, user, now, independent, explain: Boolean(explain || why) },
       options,
       view: terminalView(options),
