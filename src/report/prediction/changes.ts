@@ -28,7 +28,9 @@ class TreeLines {
     const first = node.changes[0]!;
     const deleted = first.op === 'delete';
     const names = node.ids.map((id) => printable(this.labels.record({ table: first.table, sys_id: id })));
-    const named = first.op === 'insert' && names[0] === node.ids[0] ? '' : ` ${listed(names, widthOf(this.view) / 2 - first.table.length)}`;
+    // A new record has a name only if one of its own values, such as its number, gives it one.
+    const nameless = first.op === 'insert' && !node.changes.some((change) => printable(change.new) === names[0]);
+    const named = nameless ? '' : ` ${listed(names, widthOf(this.view) / 2 - first.table.length)}`;
     const verb = { insert: 'new ', update: '', delete: 'deleted ' }[first.op];
     const amount = node.ids.length > 1 && first.op === 'insert' ? `${node.ids.length} ` : '';
     const doubt = deleted && !first.certain ? ' ?' : '';
@@ -37,7 +39,8 @@ class TreeLines {
     const origin = deleted ? originText(first) : node.via.length === 0 || shownBelow ? '' : `via ${chainText(node.via)}`;
     this.lines.push({ prefix: branch, heading: `${amount}${verb}${printable(first.table)}${named}${doubt}`, origin });
     const prefix = trunk + (node.children.length > 0 ? '│ ' : '  ');
-    for (const change of deleted ? [] : node.changes) {
+    const defaultsLast = node.changes.toSorted((a, b) => Number(a.basis === 'dictionary') - Number(b.basis === 'dictionary'));
+    for (const change of deleted ? [] : defaultsLast) {
       this.lines.push({ prefix, change });
       for (const evidence of this.view.verbose ? (change.evidence ?? []) : []) this.lines.push({ prefix, note: `  ${printable(evidence)}` });
     }
@@ -72,9 +75,11 @@ export function changeLines(changes: readonly Change[], ownId: string | undefine
   const width = widthOf(view);
   const fields = tree.lines.filter((line) => 'change' in line);
   const nameOf = ({ field }: Change) => clip(printable(field), view.verbose ? Infinity : WIDEST_FIELD + 16);
-  const valueColumn = widest(fields.map(({ prefix, change }) => prefix.length + nameOf(change).length), WIDEST_FIELD + 8) + 2;
+  const valueColumn = widest(fields.map(({ prefix, change }) => prefix.length + nameOf(change).length), WIDEST_FIELD + 8) + 3;
   const originRoom = widest(fields.map(({ change }) => originText(change).length), WIDEST_ORIGIN);
-  const originColumn = valueColumn + 2 + widest(fields.map(({ change }) => editText(change, labels).length), view.width - valueColumn - originRoom - 2);
+  const leftWidths = tree.lines.map((line) =>
+    'change' in line ? valueColumn + editText(line.change, labels).length : 'heading' in line && line.origin ? line.prefix.length + line.heading.length : 0);
+  const originColumn = widest(leftWidths, view.width - originRoom - 2) + 2;
   const withOrigin = (left: string, used: number, origin: string) => {
     const gap = Math.max(Math.min(originColumn, view.width - origin.length) - used, 2);
     return origin ? left + ' '.repeat(gap) + cyan(origin) : left;
@@ -90,7 +95,7 @@ export function changeLines(changes: readonly Change[], ownId: string | undefine
       return withOrigin(dim(line.prefix) + bold(heading), line.prefix.length + heading.length, clipOrigin(line.origin, room - heading.length - 2));
     }
     const { prefix, change } = line;
-    const name = `${nameOf(change)}  `.padEnd(valueColumn - prefix.length).slice(0, -2);
+    const name = `${nameOf(change)} `.padEnd(valueColumn - prefix.length - 2);
     const origin = clipOrigin(originText(change), view.verbose ? Infinity : WIDEST_ORIGIN);
     const edit = editText(change, labels, Math.max(room - name.length - origin.length - 4, 12));
     return withOrigin(`${dim(prefix)}${name}${change.certain ? ' ' : yellow('?')} ${edit}`, prefix.length + name.length + 2 + edit.length, origin);

@@ -2,27 +2,37 @@ import type { TraceEntry } from '../../engine/execution.js';
 import type { FieldWrite } from '../../predictors/writes-to.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
-import { causeText, chainText, clip, editText } from './text.js';
+import { causeText, chainText, clip, editText, wrap } from './text.js';
 import type { View } from './view.js';
 
 type RuleEntry = Extract<TraceEntry, { kind: 'rule' }>;
 
 const LONGEST_VALUE = 60;
+const PREVIOUS = 'previous.';
 
 const FATES: Readonly<Record<FieldWrite['fate'], string>> = { stored: 'stored', overwritten: 'overwritten', lost: 'never stored' };
 
 function failureText({ part, term, values }: NonNullable<RuleEntry['failed']>, view: View): string {
-  const seen = Object.entries(values).map(([name, value]) => `${name} is ${value === '' ? 'empty' : clip(value, view.verbose ? Infinity : LONGEST_VALUE)}`);
+  const shown = (value: string) => (value === '' ? 'empty' : clip(value, view.verbose ? Infinity : LONGEST_VALUE));
+  const seen = Object.entries(values).flatMap(([name, value]) => {
+    if (name.startsWith(PREVIOUS) && Object.hasOwn(values, name.slice(PREVIOUS.length))) return [];
+    const before = values[PREVIOUS + name];
+    return `${name} ${before === undefined ? 'is' : before === value ? 'stays' : `goes from ${shown(before)} to`} ${shown(value)}`;
+  });
   return `${part === 'role' ? `needs the role ${term}` : `${part} ${term} is false`}${seen.length > 0 ? ` (${seen.join(', ')})` : ''}`;
 }
 
-function ruleLine(entry: RuleEntry, view: View): string {
+function ruleLines(entry: RuleEntry, indent: string, view: View): string[] {
   const { green, dim, yellow } = view.colors;
   const { result, failed, reason } = entry;
   const paint = result === 'fired' || result === 'queued' ? green : result === 'skipped' ? dim : yellow;
   const why = failed ? failureText(failed, view) : (reason ?? (result === 'recursive' ? 'already running, so the platform skips this call' : ''));
   const place = `${entry.when.padEnd(6)} ${String(entry.order).padStart(5)}`;
-  return `${paint(result.padEnd(9))} ${dim(place)}  ${causeText({ ...entry.cause, line: undefined })}${why && dim(`: ${printable(why)}`)}`;
+  const name = causeText({ ...entry.cause, line: undefined });
+  const start = `${indent}${paint(result.padEnd(9))} ${dim(place)}  ${name}`;
+  const margin = ' '.repeat(indent.length + place.length + 12);
+  if (margin.length + name.length + why.length + 2 <= view.width) return [why ? start + dim(`: ${printable(why)}`) : start];
+  return [start, ...wrap(printable(why), Math.max(view.width - margin.length - 2, LONGEST_VALUE)).filter(Boolean).map((line) => `${margin}  ${dim(line)}`)];
 }
 
 /** Every rule that was considered, in order, under the write that it was considered for. */
@@ -30,7 +40,7 @@ export function explainLines(trace: readonly TraceEntry[], labels: Labels, view:
   const lines = trace.flatMap((entry) => {
     const indent = '  '.repeat(entry.depth + 1);
     if (entry.kind === 'write') return indent + view.colors.bold(printable(`${entry.op} ${entry.table} ${labels.record(entry)}`));
-    return entry.kind === 'rule' ? indent + ruleLine(entry, view) : [];
+    return entry.kind === 'rule' ? ruleLines(entry, indent, view) : [];
   });
   return ['', view.colors.bold('Rules considered, in order'), ...lines];
 }
@@ -39,12 +49,12 @@ export function explainLines(trace: readonly TraceEntry[], labels: Labels, view:
 export function whyLines(name: string, writes: readonly FieldWrite[], complete: boolean, labels: Labels, view: View): string[] {
   const { bold, cyan, yellow } = view.colors;
   const lines = writes.flatMap((write, at) => {
-    const fate = FATES[write.fate] + (write.unaudited && write.fate !== 'lost' ? ', unaudited' : '');
+    const fate = (write.old === write.new ? 'no change' : FATES[write.fate]) + (write.unaudited && write.fate !== 'lost' ? ', unaudited' : '');
     const record = printable(`${write.table} ${labels.record(write)}`);
     const steps = write.cause.filter(({ kind }) => kind !== 'action');
     const number = `  ${at + 1}. `;
     return [
-      `${number}${record}: ${editText(write, labels, view.verbose ? Infinity : 2 * LONGEST_VALUE)}  ${fate === 'stored' ? fate : yellow(fate)}`,
+      `${number}${record}: ${editText(write, labels, view.verbose ? Infinity : 2 * LONGEST_VALUE)}  ${fate === 'stored' || fate === 'no change' ? fate : yellow(fate)}`,
       `${' '.repeat(number.length)}${cyan(`by ${chainText(steps) || 'the action'}`)}`,
     ];
   });

@@ -10,22 +10,29 @@ export interface Section {
   paint(text: string): string;
   /** Its share of a crowded screen, against the other sections'. */
   weight: number;
+  /** Unless the view is verbose, only the kinds are named, beside the title. */
+  brief?: boolean;
 }
 
 /** Up to this many causes of one kind get an entry each. */
 const FEW = 2;
+/** The lines that notices may take when the changes have filled the screen anyway. */
+const OVERFLOW_HEIGHT = 20;
 
 /** What a notice is about, apart from the rule that met it. */
 const causeOf = ({ message, rule, subject }: Notice): string => subject ?? (rule ? message.replaceAll(rule, '') : message).replace(/\bline \d+/g, '');
 
-export const noticeText = ({ message, rule }: Notice): string => printable(rule && !message.includes(rule) ? `${message} (${rule})` : message);
+function noticeText({ message, rule, line }: Notice): string {
+  return printable(rule && !message.includes(rule) ? `${rule}${line === undefined ? '' : `, line ${line}`}: ${message}` : message);
+}
 
 const rulesOf = (notices: readonly Notice[]): string[] => unique(notices.flatMap(({ rule }) => rule ?? []));
 
 function causeEntry(notices: readonly Notice[]): string {
-  const rules = rulesOf(notices).length;
-  const others = rules > 1 ? `${count(rules, 'rule')}, such as: ` : notices.length > 1 ? `${notices.length} times: ` : '';
-  return others + noticeText(notices[0]!);
+  const [first, ...others] = rulesOf(notices);
+  if (others.length > 0) return printable(`${first} and ${count(others.length, 'more rule')}: ${notices[0]!.message}`);
+  const messages = unique(notices.map(({ message }) => message)).length;
+  return noticeText(notices[0]!) + (messages > 1 ? ` And ${messages - 1} more like it.` : notices.length > 1 ? ` (${notices.length} times)` : '');
 }
 
 function kindEntry(kind: string, causes: readonly (readonly Notice[])[], width: number): string {
@@ -58,11 +65,13 @@ function body(notices: readonly Notice[], width: number, height: number): string
 
 /** Draws the sections that have notices, in about `height` lines. Each keeps at least two lines, however little room is left. */
 export function sectionLines(sections: readonly Section[], view: View, height: number): string[] {
-  const present = sections.filter(({ notices }) => notices.length > 0);
+  const filled = sections.filter(({ notices }) => notices.length > 0);
+  const present = filled.filter(({ brief }) => view.verbose || !brief);
   const bodies = new Map<Section, string[]>();
   const need = new Map(present.map((section) => [section, body(section.notices, view.width, Infinity).length / section.weight]));
   // The modest sections go first, so that the room they leave passes to the others.
-  let [room, weights] = [height - present.length - 1, present.reduce((total, { weight }) => total + weight, 0)];
+  let room = (height > filled.length + present.length ? height : OVERFLOW_HEIGHT) - filled.length - 1;
+  let weights = present.reduce((total, { weight }) => total + weight, 0);
   for (const section of present.toSorted((a, b) => need.get(a)! - need.get(b)!)) {
     const lines = view.verbose
       ? unique(section.notices.map(noticeText)).flatMap((entry) => bulleted(entry, view.width))
@@ -70,6 +79,12 @@ export function sectionLines(sections: readonly Section[], view: View, height: n
     bodies.set(section, lines);
     [room, weights] = [room - lines.length, weights - section.weight];
   }
-  const lines = present.flatMap((section) => [view.colors.bold(section.paint(`${section.title} (${section.notices.length})`)), ...bodies.get(section)!]);
+  const lines = filled.flatMap((section) => {
+    const { title, notices, paint } = section;
+    const own = bodies.get(section);
+    if (own) return [view.colors.bold(paint(`${title} (${notices.length})`)), ...own];
+    const [start, end] = [`${title}: `, ' (see --verbose)'];
+    return paint(start + listed(unique(notices.map(({ kind }) => printable(kind))), view.width - start.length - end.length) + end);
+  });
   return lines.length > 0 ? ['', ...lines] : [];
 }

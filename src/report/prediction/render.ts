@@ -15,7 +15,7 @@ export function sectionsOf({ messages, effects, gaps, warnings = [], assumptions
     { title: 'Effects, listed and not performed', notices: effects, paint: String, weight: 2 },
     { title: 'Gaps', notices: gaps, paint: colors.yellow, weight: 4 },
     { title: 'Warnings', notices: warnings, paint: colors.yellow, weight: 2 },
-    { title: 'Assumptions', notices: assumptions, paint: colors.dim, weight: 1 },
+    { title: 'Assumptions', notices: assumptions, paint: colors.dim, weight: 1, brief: true },
   ];
 }
 
@@ -37,10 +37,11 @@ function headline(action: Action, prediction: Prediction, labels: Labels, view: 
   return `${bold(title)}: ${(outcome === 'aborted' ? red : green)(verdict)}, ${size}, ${gaps.length > 0 ? yellow(state) : state}`;
 }
 
-function legend({ changes }: Prediction): string[] {
+function legend({ changes, usage }: Prediction): string[] {
   const marks = [
     ...(changes.some(({ generated }) => generated) ? ['~ known only after the write'] : []),
     ...(changes.some(({ certain }) => !certain) ? ['? could be otherwise'] : []),
+    ...(usage.input_tokens > 0 ? [`model tokens: ${usage.input_tokens} in, ${usage.output_tokens} out`] : []),
   ];
   return marks.length > 0 ? [marks.join('   ')] : [];
 }

@@ -69,9 +69,11 @@ export function editText(edit: Edit, labels: Labels, width = Infinity): string {
   const [old, fresh] = [sideText(edit, edit.old, labels), sideText(edit, edit.new, labels)];
   if (labels.isJournal(edit.table, edit.field)) return clip(`+ ${mark}${fresh}`, width);
   const values = edit.op === 'insert' ? mark + fresh : clipPair(old, fresh, width - 3 - mark.length).join(` → ${mark}`);
-  const choices = (edit.op === 'insert' ? [edit.new] : [edit.old, edit.new]).filter(Boolean).map((value) => labels.value(edit.table, edit.field, value) ?? value);
-  if (choices.every((choice) => typeof choice === 'string' || choice.reference)) return clip(values, width);
-  return clip(`${values} (${printable(choices.map((choice) => (typeof choice === 'string' ? choice : choice.text)).join(' → '))})`, width);
+  const [oldLabel, newLabel] = [edit.old, edit.new].map((value) => labels.value(edit.table, edit.field, value)).map((label) => (label?.reference ? undefined : label?.text));
+  const both = oldLabel || newLabel ? [oldLabel ?? edit.old, newLabel ?? edit.new].filter(Boolean).join(' → ') : undefined;
+  // Labels only help, so they give way before a value is cut.
+  const labelled = [both, newLabel].flatMap((words) => (words ? `${values} (${printable(words)})` : []));
+  return labelled.find((text) => text.length <= width) ?? clip(values, width);
 }
 
 /** `update incident INC0010001` */
