@@ -1,0 +1,21 @@
+import picocolors from 'picocolors';
+import { demoLayer } from '../../src/instance/demo.js';
+import { RowStore } from '../../src/instance/store.js';
+
+export const NOW = '2026-03-02 09:00:00';
+export const VIEW = { width: 100, verbose: false, colors: picocolors.createColors(false) };
+
+export function instanceOf(...layers) {
+  const store = new RowStore(...layers);
+  return { store, reader: () => store, close: async () => {} };
+}
+
+export const demo = (...layers) => instanceOf(demoLayer(), ...layers);
+
+export const update = (table, record, values) => ({ op: 'update', table, sys_id: record, values });
+
+export const RESOLVE = update('incident', 'INC0010001', { state: '6' });
+
+/** A layer with one more rule, which runs before an update of an incident unless `columns` says otherwise. */
+export const extraRule = (name, script, columns = {}) =>
+  ({ tables: { sys_script: [{ name, collection: 'incident', when: 'before', order: '500', action_update: 'true', advanced: 'true', script, ...columns }] } });
