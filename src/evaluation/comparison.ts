@@ -128,4 +128,4 @@ export class Comparer {
 const shapeOf = (number: string): string => number.replace(/\d/g, '0');
 
 /** A new record's own number: a prefix and a counter. */
-const isNumber = (change: Change): boolean => change.op === 'insert' && /^[A-Za-z_]*\d+$/.test(change.new);
+const isNumber = (change: Change): boolean => change.op === 'insert' && /^[A-Za-z_]*\d{4,}$/.test(change.new);

@@ -5,6 +5,7 @@ import { didYouMean } from '../core/nearest.js';
 import { is, where, type Term } from '../core/query/filter.js';
 import { classOf, idOf, type Reader, type Row } from '../core/reader.js';
 import { readAll, readOne, runOn, type Reading } from '../core/reading.js';
+import { builtInTableNames } from './built-in/tables.js';
 import { CONFIGURATION_TABLES } from './platform-tables.js';
 import { hiddenReason, Schema } from './schema.js';
 import { fieldOf, type Table } from './table.js';
@@ -31,7 +32,7 @@ function* tableNames(): Reading<string[]> {
   const { rows: defined } = yield* readOne({ table: 'sys_db_object', fields: ['name'] });
   // An export defines few of the tables that its rules run on. An instance defines them all, and has too many rules to list.
   const ruled = defined.length < SUGGESTIONS ? (yield* readOne({ table: 'sys_script', fields: ['collection'] })).rows : [];
-  return [...valuesOf(defined, ['name']), ...valuesOf(ruled, ['collection']), ...CONFIGURATION_TABLES];
+  return [...valuesOf(defined, ['name']), ...valuesOf(ruled, ['collection']), ...builtInTableNames(), ...CONFIGURATION_TABLES];
 }
 
 /** The table of that name, or an error that suggests the nearest one. */

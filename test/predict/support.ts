@@ -1,6 +1,9 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import picocolors from 'picocolors';
 import { demoLayer } from '../../src/instance/demo.js';
 import { RowStore } from '../../src/instance/store.js';
+import { scratchFolder } from '../support/cli.js';
 
 export const NOW = '2026-03-02 09:00:00';
 export const VIEW = { width: 100, verbose: false, colors: picocolors.createColors(false) };
@@ -19,3 +22,9 @@ export const RESOLVE = update('incident', 'INC0010001', { state: '6' });
 /** A layer with one more rule, which runs before an update of an incident unless `columns` says otherwise. */
 export const extraRule = (name, script, columns = {}) =>
   ({ tables: { sys_script: [{ name, collection: 'incident', when: 'before', order: '500', action_update: 'true', advanced: 'true', script, ...columns }] } });
+
+export function snapshotFile({ tables }) {
+  const path = join(scratchFolder(), 'snapshot.json');
+  writeFileSync(path, JSON.stringify({ format: 1, tables }));
+  return path;
+}

@@ -3,7 +3,7 @@ import type { Change } from '../../core/prediction.js';
 import { printable } from '../printable.js';
 import { cascadeTree, type RecordNode } from './cascade-tree.js';
 import type { Labels } from './labels.js';
-import { chainText, clip, count, editText, listed, originText } from './text.js';
+import { chainText, clip, count, defaultsLast, editText, listed, originText } from './text.js';
 import { widthOf, type View } from './view.js';
 
 /** Of the records of one table that one rule wrote, each in its own way, this many are shown. */
@@ -39,8 +39,7 @@ class TreeLines {
     const origin = deleted ? originText(first) : node.via.length === 0 || shownBelow ? '' : `via ${chainText(node.via)}`;
     this.lines.push({ prefix: branch, heading: `${amount}${verb}${printable(first.table)}${named}${doubt}`, origin });
     const prefix = trunk + (node.children.length > 0 ? '│ ' : '  ');
-    const defaultsLast = node.changes.toSorted((a, b) => Number(a.basis === 'dictionary') - Number(b.basis === 'dictionary'));
-    for (const change of deleted ? [] : defaultsLast) {
+    for (const change of deleted ? [] : defaultsLast(node.changes)) {
       this.lines.push({ prefix, change });
       for (const evidence of this.view.verbose ? (change.evidence ?? []) : []) this.lines.push({ prefix, note: `  ${printable(evidence)}` });
     }

@@ -1,10 +1,11 @@
+import { groupBy } from '../../core/collections.js';
 import type { Change, Notice } from '../../core/prediction.js';
 import type { Comparison, StepComparison } from '../../evaluation/comparison.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 import { escaped } from './markdown.js';
 import { groupedEntries, sectionLines } from './notices.js';
-import { actionText, clip, count, editText, originText } from './text.js';
+import { actionText, clip, count, defaultsLast, editText, listed, originText } from './text.js';
 import { widthOf, type View } from './view.js';
 
 /** A step that differs, put into words while its records could still be read. */
@@ -13,23 +14,38 @@ export interface DescribedStep {
   rows: { what: string; without: string; with: string }[];
 }
 
+type SideLabels = Record<'without' | 'with', Labels>;
+
 /** Enough to review by. A review comment also has a size limit. */
 const MOST_ROWS = 30;
 const MOST_STEPS = 25;
 const LONGEST_VALUE = 120;
 
-export function describeStep(step: StepComparison, labels: { without: Labels; with: Labels }, view: View): DescribedStep {
+function changeRows(step: StepComparison, labels: SideLabels, view: View): DescribedStep['rows'] {
   const width = view.verbose ? Infinity : LONGEST_VALUE;
   const sideText = (change: Change | undefined, names: Labels) => {
     if (!change) return 'no change';
     return `${change.op === 'delete' ? 'deleted' : editText(change, names, width)}${change.certain ? '' : ' ?'} (${originText(change)})`;
   };
-  const changeRows = step.changes.map((pair) => {
-    const change = (pair.with ?? pair.without)!;
-    const label = (pair.with ? labels.with : labels.without).record(change);
-    const record = change.op === 'insert' ? `new ${change.table}${label === change.sys_id ? '' : ` ${label}`}` : `${change.table} ${label}`;
-    return { what: printable(change.field ? `${record}: ${change.field}` : record), without: sideText(pair.without, labels.without), with: sideText(pair.with, labels.with) };
+  const pairs = step.changes.map((pair) => ({ pair, side: pair.with ? 'with' as const : 'without' as const, change: (pair.with ?? pair.without)! }));
+  // The fields that a new record has on one side alone make one row.
+  const rows = groupBy(pairs, ({ pair, side, change }) => (change.op === 'insert' && !(pair.with && pair.without) ? `${side} ${change.sys_id}` : pair));
+  return [...rows.values()].map((fields) => {
+    const { pair, side, change } = fields[0]!;
+    const label = labels[side].record(change);
+    const record = printable(change.op === 'insert' ? `new ${change.table}` : `${change.table} ${label}`);
+    if (fields.length === 1) {
+      const what = change.field ? `${record}: ${printable(change.field)}` : record;
+      return { what, without: sideText(pair.without, labels.without), with: sideText(pair.with, labels.with) };
+    }
+    const changes = defaultsLast(fields.map((field) => field.change));
+    const values = changes.map((each) => `${printable(each.field)} = ${editText(each, labels[side], width)}`);
+    return { what: record, without: 'none', with: 'none', [side]: `${listed(values, width)} (${originText(changes[0]!)})` };
   });
+}
+
+export function describeStep(step: StepComparison, labels: SideLabels, view: View): DescribedStep {
+  const width = view.verbose ? Infinity : LONGEST_VALUE;
   const noticeRows = (what: string, { without, with: added }: { without: Notice[]; with: Notice[] }) => [
     ...groupedEntries(without, !view.verbose, width).map((entry) => ({ what, without: entry, with: 'none' })),
     ...groupedEntries(added, !view.verbose, width).map((entry) => ({ what: what === 'gap' ? 'new gap' : what, without: 'none', with: entry })),
@@ -40,7 +56,7 @@ export function describeStep(step: StepComparison, labels: { without: Labels; wi
       ...(step.outcome.without === step.outcome.with ? [] : [{ what: 'outcome', ...step.outcome }]),
       ...noticeRows('message', step.messages),
       ...noticeRows('gap', step.gaps),
-      ...changeRows,
+      ...changeRows(step, labels, view),
       ...noticeRows('effect', step.effects),
     ],
   };

@@ -45,6 +45,9 @@ export function originText({ basis, confidence, cause }: Change): string {
   return last ? causeText(last) : basis;
 }
 
+export const defaultsLast = (changes: readonly Change[]): Change[] =>
+  changes.toSorted((a, b) => Number(a.basis === 'dictionary') - Number(b.basis === 'dictionary'));
+
 type Edit = Pick<Difference, 'table' | 'field' | 'old' | 'new'> & Partial<Pick<Difference, 'op' | 'generated'>>;
 
 function sideText({ table, field }: Edit, value: string, labels: Labels): string {

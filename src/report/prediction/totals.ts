@@ -14,18 +14,15 @@ export interface TitledPrediction {
 
 /** Independent predictions start from the same values, so two that change one field cannot both be right. */
 function overlaps(predictions: readonly Prediction[]): Notice[] {
-  const writers = new Map<string, { table: string; field: string; actions: Set<number> }>();
+  const writers = new Map<string, { name: string; actions: Set<number> }>();
   for (const [at, { changes }] of predictions.entries()) {
     for (const { op, table, sys_id: id, field } of changes) {
-      if (op === 'update') obtain(writers, `${id} ${field}`, () => ({ table, field, actions: new Set<number>() })).actions.add(at);
+      if (op === 'update') obtain(writers, `${id} ${field}`, () => ({ name: `${table}.${field}`, actions: new Set<number>() })).actions.add(at);
     }
   }
-  const shared = groupBy([...writers.values()].filter(({ actions }) => actions.size > 1), ({ table, field }) => `${table}.${field}`);
-  return [...shared].map(([name, cells]) => ({
-    kind: 'overlap',
-    subject: name,
-    message: `Several actions change ${name} of the same record (${count(cells.length, 'record')}). Leave out --each to see them add up.`,
-  }));
+  const shared = unique([...writers.values()].filter(({ actions }) => actions.size > 1).map(({ name }) => name));
+  const message = `Several actions change the same record's ${listed(shared, 80)}. Leave out --each to see them add up.`;
+  return shared.length > 0 ? [{ kind: 'overlap', message }] : [];
 }
 
 function tableLines(predictions: readonly Prediction[], view: View): string[] {
