@@ -1,3 +1,4 @@
+import { obtain } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
 import { fieldPlan, type Blueprint, type FieldPlan, type Placement } from './blueprint.js';
 import { hasNamedValues, type TableKind } from './kinds.js';
@@ -34,6 +35,8 @@ export const NUMBER_COLUMN = 'u_number';
 export class App {
   private readonly tables = new Map<string, Named>();
   private readonly columns = new Map<string, Named>();
+  private readonly ids = new Map<string, string>();
+  private readonly choices = new Map<string, Choice>();
   private readonly categoryOf = new Map<string, string>();
 
   constructor(readonly blueprint: Blueprint, readonly vocabulary: Vocabulary) {
@@ -48,7 +51,7 @@ export class App {
   }
 
   id(...parts: readonly (string | number)[]): string {
-    return stableId(this.vocabulary.prefix, ...parts);
+    return obtain(this.ids, parts.join(' '), () => stableId(this.vocabulary.prefix, ...parts));
   }
 
   /** A table that the blueprint does not have, such as `task_sla`, keeps its name. */
@@ -67,13 +70,15 @@ export class App {
 
   /** What a field's named value is stored and shown as. */
   choice(field: FieldPlan, name: string): Choice {
-    const at = field.values.indexOf(name);
-    const { stateStep, categories, groups } = this.vocabulary;
-    if (field.role.kind === 'user') return { value: userId(USERS[at]!), label: USERS[at]! };
-    if (field.role.kind === 'group') return { value: groupId(groups[at]!), label: groups[at]! };
-    if (field.role.kind === 'state') return { value: stateStep ? String((at + 1) * stateStep) : name, label: titled(name) };
-    const word = categories[this.categoryOf.get(field.key)!]![at]!;
-    return { value: word, label: titled(word) };
+    return obtain(this.choices, `${field.key} ${name}`, () => {
+      const at = field.values.indexOf(name);
+      const { stateStep, categories, groups } = this.vocabulary;
+      if (field.role.kind === 'user') return { value: userId(USERS[at]!), label: USERS[at]! };
+      if (field.role.kind === 'group') return { value: groupId(groups[at]!), label: groups[at]! };
+      if (field.role.kind === 'state') return { value: stateStep ? String((at + 1) * stateStep) : name, label: titled(name) };
+      const word = categories[this.categoryOf.get(field.key)!]![at]!;
+      return { value: word, label: titled(word) };
+    });
   }
 
   /** Fills in a pattern's placeholders with stored names, or with labels for text that people read. */

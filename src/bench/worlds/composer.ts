@@ -60,7 +60,7 @@ export class Composer {
   async add(wish: Wish): Promise<Link | undefined> {
     let trials = 0;
     // Patterns that do more make richer cascades, so they are tried sooner.
-    for (const pattern of this.random.shuffle(wish.from.filter((one) => this.hasRoomFor(one)), ({ effects }) => 1 + effects.length)) {
+    for (const pattern of this.random.shuffle(wish.from.filter((one) => this.hasRoomFor(one, wish)), ({ effects }) => 1 + effects.length)) {
       const fitted = this.fit(pattern, wish);
       if (!fitted) continue;
       const { blueprint, link } = fitted;
@@ -84,11 +84,12 @@ export class Composer {
     return tried ?? fitted?.link;
   }
 
-  private hasRoomFor(pattern: Pattern): boolean {
+  private hasRoomFor(pattern: Pattern, { mode }: Wish): boolean {
     const present = this.blueprint.placements.map((placement) => placement.pattern);
     const taken = present.flatMap(globalNames);
     const tables = [...present, pattern].reduce((total, one) => total + extraTables(one), SKELETON.tables.length);
-    return !present.includes(pattern) && !globalNames(pattern).some((name) => taken.includes(name)) && (tables <= MOST_TABLES || extraTables(pattern) === 0);
+    const repeats = present.includes(pattern) && mode !== 'spare';
+    return !repeats && !globalNames(pattern).some((name) => taken.includes(name)) && (tables <= MOST_TABLES || extraTables(pattern) === 0);
   }
 
   private fit(pattern: Pattern, { joins, leadsTo }: Wish): { blueprint: Blueprint; link: Link } | undefined {

@@ -2,17 +2,21 @@ import { stableId } from '../../core/ids.js';
 
 /** Random choices that follow from their seed alone (the sfc32 generator). */
 export class Random {
-  private readonly state: Uint32Array;
+  private readonly state: Int32Array;
 
   constructor(...seed: readonly (string | number)[]) {
-    this.state = Uint32Array.from(stableId(...seed).match(/.{8}/g)!, (word) => Number.parseInt(word, 16));
+    this.state = Int32Array.from(stableId(...seed).match(/.{8}/g)!, (word) => Number.parseInt(word, 16));
   }
 
   /** From 0 up to, but not including, 1. */
   next(): number {
-    const [a = 0, b = 0, c = 0, counter = 0] = this.state;
-    const sum = (a + b + counter) >>> 0;
-    this.state.set([b ^ (b >>> 9), c + (c << 3), ((c << 21) | (c >>> 11)) + sum, counter + 1]);
+    const { state } = this;
+    const b = state[1]!;
+    const c = state[2]!;
+    const sum = (state[0]! + b + state[3]!++) >>> 0;
+    state[0] = b ^ (b >>> 9);
+    state[1] = c + (c << 3);
+    state[2] = ((c << 21) | (c >>> 11)) + sum;
     return sum / 2 ** 32;
   }
 

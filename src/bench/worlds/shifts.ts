@@ -18,6 +18,7 @@ export interface Twin {
 interface Pair {
   base: BaseCase;
   first: Played;
+  changed: boolean;
 }
 
 /** A shift's cases, as a share of the base cases; and the share of them whose truth it should change. */
@@ -31,7 +32,7 @@ const gist = ({ outcome, changes }: Truth): string =>
 
 export const truthsDiffer = (a: Truth, b: Truth): boolean => gist(a) !== gist(b);
 
-const isChanged = ({ base, first }: Pair): boolean => truthsDiffer(base.first.step, first.step);
+const unshifted = (base: BaseCase): Pair => ({ base, first: base.first, changed: false });
 
 /** The first `count` items such that each level has its share, as far as there are items of that level. */
 export function acrossLevels<T>(items: readonly T[], count: number, levelOf: (item: T) => number): T[] {
@@ -41,55 +42,53 @@ export function acrossLevels<T>(items: readonly T[], count: number, levelOf: (it
   return items.filter((item) => chosen.has(item));
 }
 
-/** Changed pairs come first, except that level 1 keeps cases which were level 1 all along. */
-function select(pairs: readonly Pair[], bases: number): Pair[] {
-  const rank = (pair: Pair) => Number(isChanged(pair) === (pair.first.step.level === 1));
-  return acrossLevels(pairs.toSorted((a, b) => rank(a) - rank(b)), Math.ceil(bases * PAIRED), ({ first }) => first.step.level);
-}
+/** Changed pairs come first, so that any part of the result that is taken from its front has its share of them. */
+const select = (pairs: readonly Pair[], bases: number): Pair[] =>
+  acrossLevels(pairs.toSorted((a, b) => Number(b.changed) - Number(a.changed)), Math.ceil(bases * PAIRED), ({ first }) => first.step.level);
 
 async function finish(state: Reader, pairs: readonly Pair[], secret: string, translate = (move: Move) => move): Promise<Twin[]> {
   const twins: Twin[] = [];
   for (const { base, first } of pairs) twins.push({ base, steps: await replay(state, first, base.steps.slice(1).map(translate), secret) });
-  return twins.toSorted((a, b) => a.base.number - b.base.number);
+  return twins;
 }
 
 /** Runs again the pairs for which `stale` holds. One whose result is now flawed is dropped. */
 async function rerun(state: Reader, pairs: readonly Pair[], secret: string, stale: (pair: Pair) => boolean, translate = (move: Move) => move): Promise<Pair[]> {
   const fresh: Pair[] = [];
   for (const pair of pairs) {
-    const first = stale(pair) ? await play(state, translate(pair.base.first.step), secret) : pair.first;
-    if (first) fresh.push({ base: pair.base, first });
+    const { base } = pair;
+    const first = stale(pair) ? await play(state, translate(base.first.step), secret) : pair.first;
+    if (first) fresh.push(first === pair.first ? pair : { base, first, changed: truthsDiffer(base.first.step, first.step) });
   }
   return fresh;
 }
 
 /** Makes one edit after another, until enough of the pairs have another truth. */
 export async function shiftRules({ state, secret }: Workshop, bases: readonly BaseCase[], candidates: readonly Edit[]): Promise<{ edits: Layer; twins: Twin[] }> {
-  const changedIn = (some: readonly Pair[]) => select(some, bases.length).filter(isChanged).length;
+  const changedIn = (some: readonly Pair[]) => select(some, bases.length).filter(({ changed }) => changed).length;
   const levels = (some: readonly Pair[]) => new Set(some.map(({ first }) => first.step.level)).size;
   const made: Edit[] = [];
   let shifted: Reader = state;
-  let pairs: Pair[] = bases.map((base) => ({ base, first: base.first }));
-  let current = new Set(pairs.map(({ first }) => first));
+  let pairs = bases.map(unshifted);
+  let outdated = new Set<Pair>();
   for (const edit of candidates) {
     if (changedIn(pairs) >= select(pairs, bases.length).length * CHANGED) break;
     const affected = ({ first }: Pair) => edit.bearsOn(first.execution);
-    if (made.some(({ placement }) => placement === edit.placement) || !pairs.some((pair) => affected(pair) && !isChanged(pair))) continue;
+    if (made.some(({ placement }) => placement === edit.placement) || !pairs.some((pair) => affected(pair) && !pair.changed)) continue;
     const trial = new OverlayReader(state, combined([...made, edit]));
     const after = await rerun(trial, pairs, secret, affected);
     if (changedIn(after) <= changedIn(pairs) || levels(after) < levels(pairs)) continue;
-    const earlier = new Set(pairs.map(({ first }) => first));
-    current = new Set(after.map(({ first }) => first).filter((first) => !earlier.has(first)));
+    outdated = new Set(pairs);
     [pairs, shifted] = [after, trial];
     made.push(edit);
   }
   // `bearsOn` is only a guess, so every truth that is kept comes from the final configuration.
-  const chosen = await rerun(shifted, select(pairs, bases.length), secret, ({ first }) => !current.has(first));
+  const chosen = await rerun(shifted, select(pairs, bases.length), secret, (pair) => outdated.has(pair));
   return { edits: combined(made), twins: await finish(shifted, chosen, secret) };
 }
 
 /** The same moves on another instance, into whose names `translate` puts them. */
 export async function shiftSchema(state: Reader, bases: readonly BaseCase[], secret: string, translate: (move: Move) => Move): Promise<Twin[]> {
-  const pairs = await rerun(state, bases.map((base) => ({ base, first: base.first })), secret, () => true, translate);
-  return finish(state, acrossLevels(pairs, Math.ceil(bases.length * PAIRED), ({ first }) => first.step.level), secret, translate);
+  const pairs = await rerun(state, bases.map(unshifted), secret, () => true, translate);
+  return finish(state, select(pairs, bases.length), secret, translate);
 }

@@ -47,7 +47,7 @@ interface Variant {
   edits?: Layer;
 }
 
-const ATTEMPTS = 6;
+const ATTEMPTS = 2;
 const RESTRICTED = 0.5;
 
 function instanceOf(app: App, seed: string, clusters: readonly number[], auditsInserts: boolean): Tables {
