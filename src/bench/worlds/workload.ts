@@ -8,6 +8,8 @@ import { remarksKey } from './skeleton.js';
 export interface Habit {
   intent: Intent;
   weight: number;
+  /** It is some pattern's trigger. */
+  setsOff: boolean;
 }
 
 const WEIGHTS = { mainRoot: 20, root: 9, refusal: 5, trigger: 2, nearMiss: 1, plainInsert: 1.5, plain: 0.5 };
@@ -18,14 +20,14 @@ const DELETE_WEIGHT = 4;
 /** What people do in a world, and how often. The history and the test cases are both drawn from it. */
 export function workloadOf({ app, roots }: Composition): Habit[] {
   const habits = new Map<string, Habit>();
-  const add = (intent: Intent, weight: number) => {
+  const add = (intent: Intent, weight: number, setsOff = false) => {
     const key = [intent.op, intent.table, intent.field, intent.value, intent.resave].join(' ');
-    if (!habits.has(key)) habits.set(key, { intent, weight: intent.op === 'delete' ? Math.min(weight, DELETE_WEIGHT) : weight });
+    if (!habits.has(key)) habits.set(key, { intent, setsOff, weight: intent.op === 'delete' ? Math.min(weight, DELETE_WEIGHT) : weight });
   };
   const { placements } = app.blueprint;
-  for (const [at, { root, index }] of roots.entries()) add(root, at === 0 ? WEIGHTS.mainRoot : placements[index]!.pattern.aborts ? WEIGHTS.refusal : WEIGHTS.root);
+  for (const [at, { root, index }] of roots.entries()) add(root, at === 0 ? WEIGHTS.mainRoot : placements[index]!.pattern.aborts ? WEIGHTS.refusal : WEIGHTS.root, true);
   const triggers = placements.filter(({ mode }) => mode === 'live').flatMap((placement) => placement.pattern.triggers.map((trigger): Signal => placed(placement, trigger)));
-  for (const trigger of triggers) add(trigger, WEIGHTS.trigger);
+  for (const trigger of triggers) add(trigger, WEIGHTS.trigger, true);
   for (const { root } of roots.filter((link) => link.root.op === 'update')) {
     add({ ...root, value: undefined }, WEIGHTS.nearMiss);
     add({ ...root, value: undefined, resave: true }, WEIGHTS.plain);
