@@ -9,7 +9,7 @@ import { is, where } from '../core/query/filter.js';
 import { idOf } from '../core/reader.js';
 import { runOn } from '../core/reading.js';
 import { readText } from '../instance/files/text.js';
-import { isUrlSpec, loadLayer } from '../instance/sources.js';
+import { isUrlSpec, loadLayers } from '../instance/sources.js';
 import type { RowStore } from '../instance/store.js';
 import { fieldOf } from '../instance/table.js';
 import type { AccessLimits } from '../mock/access.js';
@@ -144,7 +144,7 @@ export async function serveMock(flags: ServeFlags): Promise<void> {
   const certificateFile = certificatePath === undefined ? undefined : openForWriting(certificatePath, 'w');
   const onRequest = requestReporter(flags.log);
 
-  const state = servedState(await Promise.all(specs.map((spec) => loadLayer(spec))));
+  const state = servedState(await loadLayers(specs));
   const mock = new MockInstance(state, { secret: flags.secret ?? randomUUID(), access: await accessLimits(state, flags) });
   const credentials = { username, password, clientId, clientSecret, bearerToken, apiKey };
   const server = await startServer(mock, { port, now, https, credentials, tokenSeconds, faults, onRequest });

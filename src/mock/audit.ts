@@ -1,5 +1,6 @@
 import { unique } from '../core/collections.js';
 import { stableId } from '../core/ids.js';
+import { JOURNAL_MARK } from '../core/net.js';
 import { isTrue, looksNumeric } from '../core/query/compare.js';
 import { isIn, where } from '../core/query/filter.js';
 import type { Row } from '../core/reader.js';
@@ -59,7 +60,7 @@ function fieldEntries(table: Table, { before, after, journal }: Write): Row[] {
   return [
     // A reader fills in the class, so an update may find it on one side only.
     ...values.filter(({ fieldname, oldvalue, newvalue }) => oldvalue !== newvalue && (!before || fieldname !== 'sys_class_name' || (oldvalue && newvalue))),
-    ...journal.flatMap(({ field, text }) => audited(field).map(() => ({ fieldname: field, oldvalue: 'JOURNAL FIELD ADDITION', newvalue: text }))),
+    ...journal.flatMap(({ field, text }) => audited(field).map(() => ({ fieldname: field, oldvalue: JOURNAL_MARK, newvalue: text }))),
   ];
 }
 

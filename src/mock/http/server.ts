@@ -8,6 +8,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { CascadeError, messageOf } from '../../core/errors.js';
+import { parseTime } from '../../core/time.js';
 import { Faults, type Fault } from '../faults.js';
 import type { MockInstance } from '../instance.js';
 import { api, errorReply } from './api.js';
@@ -21,7 +22,7 @@ import { SignIn, type Credentials } from './sign-in.js';
 export interface ServerOptions {
   /** Default: any free one. */
   port?: number;
-  /** Freezes the clock of every write. */
+  /** Freezes the clock: of writes, of relative dates in queries and of the `Date` header. */
   now?: string;
   /** `true` makes a self-signed certificate. */
   https?: boolean | KeyPair;
@@ -88,6 +89,7 @@ function frontDoor(mock: MockInstance, options: ServerOptions, faults: Faults, r
       inFlight--;
       logged.status = reply?.status ?? 0;
       options.onRequest?.(logged);
+      if (options.now) reply?.headers.set('Date', new Date(parseTime(options.now)!).toUTCString());
       if (!reply) incoming.socket.destroy();
       return reply ?? RESPONSE_ALREADY_SENT;
     });
