@@ -15,7 +15,7 @@ export interface Check {
 
 export const passed = (name: string, message: string): Check => ({ name, status: 'ok', message });
 
-export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;
+const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;
 
 /** Needed only to name a user, to number a record or to `record`. */
 const HELPFUL_TABLES = ['sys_user', 'sys_user_has_role', 'sys_number_counter'];
@@ -25,6 +25,7 @@ const SAMPLE = 25;
 
 /** A reason from a reader ends with its remedy. */
 function withheld(name: string, status: Check['status'], { reason = 'rows are hidden' }: ReadResult, table = name): Check {
+  if (reason.startsWith('the snapshot')) return { name, status: 'warning', message: sentence(reason) };
   const [cause = '', remedy = grantAdvice(table)] = reason.split(/; (?=grant|raise)/);
   return { name, status, message: sentence(cause), remedy: sentence(remedy) };
 }

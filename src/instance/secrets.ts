@@ -29,7 +29,8 @@ export function isSecretProperty({ name = '', type = '', value = '', is_private:
 export function maskValues(text: string, secrets: Iterable<string | undefined>): string {
   const spellings = [...secrets].filter((secret) => secret !== undefined).filter((secret) => secret.length >= SHORTEST_TO_HUNT).flatMap((secret) => {
     const bytes = Buffer.from(secret);
-    return [secret, encodeURIComponent(bytes.toString()), bytes.toString('base64'), JSON.stringify(secret).slice(1, -1)];
+    const inForm = new URLSearchParams({ '': secret }).toString().slice(1);
+    return [secret, encodeURIComponent(bytes.toString()), inForm, bytes.toString('base64'), JSON.stringify(secret).slice(1, -1)];
   });
   return spellings.toSorted((a, b) => b.length - a.length).reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
 }

@@ -12,6 +12,8 @@ import { isJournal, isReference } from './table.js';
 const LOG = /^(sys_audit|sys_journal_field|sys_email|sys_history|sys_attachment|sys_update_|sys_metadata|sysevent$|syslog|ecc_queue)/;
 /** How many rows that refer to the named tables' records are taken from one table, for each of the bound's records. */
 const CHILDREN_A_RECORD = 5;
+/** A data lookup's rows are configuration in all but name. */
+const LOOKUP_ROWS = 1000;
 
 interface Kept {
   table: string;
@@ -61,9 +63,10 @@ export class SnapshotRecords {
       if (table !== 'sys_journal_field') this.contents.cut(table, 'a snapshot holds no logs');
       return [];
     }
-    const { rows, hiddenRows, reason } = yield* readOne({ table, fields: ['sys_class_name'], order, limit: this.bound + 1 });
-    if (hiddenRows || rows.length > this.bound) yield* this.cut(table, reason);
-    return rows.slice(0, this.bound).map((row) => ({ table: classOf(table, row), row }));
+    const bound = (yield* this.schema.lineage(table)).includes('dl_matcher') ? Math.max(this.bound, LOOKUP_ROWS) : this.bound;
+    const { rows, hiddenRows, reason } = yield* readOne({ table, fields: ['sys_class_name'], order, limit: bound + 1 });
+    if (hiddenRows || rows.length > bound) yield* this.cut(table, reason);
+    return rows.slice(0, bound).map((row) => ({ table: classOf(table, row), row }));
   }
 
   /** A table's rows are its ancestors' rows too. */

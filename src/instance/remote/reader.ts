@@ -8,11 +8,10 @@ import type { ConfigurationCache } from './cache.js';
 import { ColumnJudge } from './columns.js';
 import { ConfigurationView } from './configuration.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { RowMemory } from './row-memory.js';
 import { Selector, type Selection } from './selector.js';
 import { isSliceable } from './slices.js';
-import { fetchGroups } from './stats.js';
+import { verifiedGroups } from './stats.js';
 
 /** Up to this many rows are aggregated here, where each can be tested against the filter. */
 const ROWS_TO_AGGREGATE_HERE = 500;
@@ -46,19 +45,9 @@ export class RemoteReader implements Reader {
     const read = { table, filter, fields: [...groupBy, ...measures.map(({ field }) => field)] };
     const sample = await this.select({ ...read, limit: ROWS_TO_AGGREGATE_HERE + 1 });
     const isAll = sample.rows.length <= ROWS_TO_AGGREGATE_HERE;
-    // The instance's own figures cannot be checked, so they are used only once a sample has shown that it understands the query.
-    const groups = (!isAll || sample.hidden) && sample.exactQuery !== undefined && (await this.countedByInstance(aggregation, sample.exactQuery));
+    const groups = (!isAll || sample.hidden) && sample.exactQuery !== undefined && (await verifiedGroups(this.exchange, aggregation, sample.exactQuery));
     const { rows, hiddenRows, hiddenColumns, reason } = this.judge.result(read, groups || isAll ? sample : await this.select(read));
     return { groups: groups || aggregateRows(rows, aggregation), hiddenRows: hiddenRows || hiddenColumns.length > 0, ...(reason && { reason }) };
-  }
-
-  private async countedByInstance(aggregation: Aggregation, query: string): ReturnType<typeof fetchGroups> {
-    try {
-      return await fetchGroups(this.exchange, aggregation, query);
-    } catch (error) {
-      if (hasCode(error, 'BUDGET_SPENT')) return undefined;
-      throw error;
-    }
   }
 
   private async select(read: Read): Promise<Selection> {
