@@ -1,6 +1,6 @@
 import { isTrue } from '../core/query/compare.js';
 import { is, isIn, where } from '../core/query/filter.js';
-import { idOf, type Reader, type ReadResult } from '../core/reader.js';
+import { idOf, type Read, type Reader, type ReadResult } from '../core/reader.js';
 import { readAll, readOne, runOn, together, type Reading } from '../core/reading.js';
 import { columnsOf, CONFIGURATION_TABLES, isConfiguration } from './platform-tables.js';
 import { grantAdvice } from './remote/roles.js';
@@ -22,6 +22,7 @@ const HELPFUL_TABLES = ['sys_user', 'sys_user_has_role', 'sys_number_counter'];
 /** Listing ids shows single hidden rows. The tables that have more than this are hidden whole or not at all. */
 const IDS_TO_LIST = 10_000;
 const SAMPLE = 25;
+const SCRIPT_TABLES = ['sys_script', 'sys_script_include'];
 
 /** A reason from a reader ends with its remedy. */
 function withheld(name: string, status: Check['status'], { reason = 'rows are hidden' }: ReadResult, table = name): Check {
@@ -30,10 +31,12 @@ function withheld(name: string, status: Check['status'], { reason = 'rows are hi
   return { name, status, message: sentence(cause), remedy: sentence(remedy) };
 }
 
+const listing = (table: string): Read => ({ table, fields: SCRIPT_TABLES.includes(table) ? ['sys_policy'] : [], limit: IDS_TO_LIST });
+
 function* checkTable(table: string): Reading<Check> {
   const needed = isConfiguration(table);
   const listed = needed && !['sys_dictionary', 'sys_choice'].includes(table) ? IDS_TO_LIST : SAMPLE;
-  const results = yield* readAll([{ table, fields: ['sys_id'], limit: listed }, ...(needed ? [{ table, fields: columnsOf(table), limit: SAMPLE }] : [])]);
+  const results = yield* readAll([{ ...listing(table), limit: listed }, ...(needed ? [{ table, fields: columnsOf(table), limit: SAMPLE }] : [])]);
   const fault = results.find(({ hiddenRows, hiddenColumns }) => hiddenRows || hiddenColumns.length > 0);
   if (fault) return withheld(table, needed ? 'failed' : 'warning', fault);
   const { length } = results[0]!.rows;
@@ -41,8 +44,8 @@ function* checkTable(table: string): Reading<Check> {
 }
 
 function* checkProtectedScripts(): Reading<Check[]> {
-  const results = yield* readAll(['sys_script', 'sys_script_include'].map((table) => ({ table, filter: where(is('sys_policy', 'protected')), fields: [], limit: IDS_TO_LIST })));
-  const count = results.reduce((total, { rows }) => total + rows.length, 0);
+  const results = yield* readAll(SCRIPT_TABLES.map(listing));
+  const count = results.flatMap(({ rows }) => rows).filter((row) => row.sys_policy === 'protected').length;
   const remedy = 'No role opens them. A prediction that reaches one reports it as a gap.';
   return count === 0 ? [] : [{ name: 'protected scripts', status: 'warning', message: `${count} ${count === 1 ? 'script is' : 'scripts are'} protected.`, remedy }];
 }

@@ -14,7 +14,11 @@ const TELLTALES = new Map([
   ['sys_properties', ['name', 'type', 'is_private', 'value']],
   ['sys_audit', ['tablename', 'fieldname']],
   ['sys_dictionary', ['element', 'internal_type', 'attributes']],
+  ['sys_dictionary_override', ['name', 'element']],
 ]);
+
+/** Their `payload` is a serialised record of any table. */
+const WITH_WHOLE_RECORDS = new Set(['sys_audit_delete', 'sys_update_xml', 'sys_update_version']);
 
 /** Keys of a prediction that hold names and ids, never values. */
 const NAMING_KEYS = new Set(['op', 'table', 'sys_id', 'field', 'basis', 'kind', 'outcome', 'rule', 'when', 'result', 'fate']);
@@ -29,8 +33,9 @@ function* isSecretColumn(schema: Schema, tableName: string, path: string): Readi
 export function* secretColumns(schema: Schema, table: string, row: Row): Reading<string[]> {
   if (table === 'sys_properties') return isSecretProperty(row) ? ['value'] : [];
   if (table === 'sys_dictionary') return row.default_value && isSecretField(fieldFromDictionary(row)) ? ['default_value'] : [];
+  if (table === 'sys_dictionary_override' && row.default_value) return (yield* isSecretColumn(schema, row.name ?? '', row.element ?? '')) ? ['default_value'] : [];
   if (isConfiguration(table)) return [];
-  if (table === 'sys_audit_delete') return ['payload'];
+  if (WITH_WHOLE_RECORDS.has(table)) return ['payload'];
   if (table === 'sys_audit') {
     const { tablename = '', fieldname = '' } = row;
     const secret = tablename === 'sys_properties' ? fieldname === 'value' : yield* isSecretColumn(schema, tablename, fieldname);
@@ -59,7 +64,7 @@ class MaskingReader extends RelayReader {
     const { table, groupBy: keys = [], measures = [] } = aggregation;
     const named = [...keys, ...measures.map(({ field }) => field)];
     // A group does not say which property or audited column its value belongs to.
-    const worst = { ...Object.fromEntries(named.map((name) => [name, MASK])), ...(TELLTALES.has(table) && { type: 'password', fieldname: 'password', internal_type: 'password' }) };
+    const worst = Object.fromEntries([...named, ...(TELLTALES.get(table) ?? [])].map((name) => [name, 'password']));
     const secret = await runOn(this.base, secretColumns(this.schema, table, worst));
     if (!named.some((name) => secret.includes(name))) return super.aggregate(aggregation);
     return { groups: keys.length > 0 ? [] : [{ key: [], count: 0, values: measures.map(() => '') }], hiddenRows: true, reason: 'secret values are not aggregated' };

@@ -2,6 +2,7 @@ import { unique } from '../core/collections.js';
 import { is, isIn, where } from '../core/query/filter.js';
 import { idOf, type Row } from '../core/reader.js';
 import { readOne, together, type Reading } from '../core/reading.js';
+import { PARTS, TARGET_COLUMNS } from './automation-tables.js';
 import { secretColumns } from './masking.js';
 import { isConfiguration, platformTable } from './platform-tables.js';
 import { configurationRead, type Schema } from './schema.js';
@@ -10,19 +11,8 @@ import type { SnapshotContents } from './snapshot-contents.js';
 import { SnapshotLibrary } from './snapshot-library.js';
 
 /** The configuration that belongs to a table, and the column that names that table. */
-const TARGET_COLUMNS = {
-  sys_db_object: 'name', sys_dictionary: 'name', sys_dictionary_override: 'name', sys_choice: 'name', sys_number: 'category',
-  sys_script: 'collection', sys_data_policy2: 'model_table', sysrule_assignment: 'table', dl_definition: 'source_table', contract_sla: 'collection',
-  sysevent_email_action: 'collection', sys_flow_record_trigger: 'table', wf_workflow_version: 'table', sysrule_approvals: 'table', metric_definition: 'table',
-} as const;
-type Target = keyof typeof TARGET_COLUMNS;
-
-/** The tables that hold the parts of those: for each, its owner's table and the column that names the owner. */
-const PARTS = {
-  sys_data_policy_rule: ['sys_data_policy2', 'sys_data_policy'],
-  dl_definition_rel_match: ['dl_definition', 'dl_definition'],
-  dl_definition_rel_set: ['dl_definition', 'dl_definition'],
-} as const;
+const OWNER_COLUMNS = { sys_db_object: 'name', sys_dictionary: 'name', sys_dictionary_override: 'name', sys_choice: 'name', sys_number: 'category', ...TARGET_COLUMNS };
+type Target = keyof typeof OWNER_COLUMNS;
 
 /** Who the user is, and which roles they hold, can matter to any rule. */
 const USER_TABLES = ['sys_user', 'sys_user_has_role', 'sys_user_role', 'sys_user_grmember'];
@@ -79,7 +69,7 @@ export class SnapshotConfiguration {
   }
 
   private *take(name: string): Reading<{ used: string[]; referenced: string[] }> {
-    const targets = Object.entries(TARGET_COLUMNS);
+    const targets = Object.entries(OWNER_COLUMNS);
     const [referrers, ...found] = yield* together([
       this.rows('sys_dictionary', 'reference', [name]),
       ...targets.map(([table, column]) => this.rows(table, column, [name])),

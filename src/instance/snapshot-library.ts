@@ -2,6 +2,7 @@ import { isSysId } from '../core/ids.js';
 import { is, isIn, where } from '../core/query/filter.js';
 import type { Row } from '../core/reader.js';
 import { readOne, together, type Reading } from '../core/reading.js';
+import { tablesOpenedBy } from './automation-tables.js';
 import { configurationRead } from './schema.js';
 import { isSecretProperty } from './secrets.js';
 import type { SnapshotContents } from './snapshot-contents.js';
@@ -12,7 +13,7 @@ type Shelf = keyof typeof NAME_COLUMNS;
 const SHELVES = Object.keys(NAME_COLUMNS) as Shelf[];
 
 /** The platform reads these itself during a write. */
-const PLATFORM_PROPERTY = /^glide\.(businessrule|invalid_query|record|sys\.(audit|default|date|time))/;
+const PLATFORM_PROPERTY = /^glide\.(businessrule\.|invalid_query\.|sys\.audit_inserts$)/;
 const CODE_COLUMN = /script|condition|template|default_value|calculation|content/;
 
 /**
@@ -56,7 +57,7 @@ export class SnapshotLibrary {
       const code = Object.entries(row).flatMap(([column, value]) => (CODE_COLUMN.test(column) ? [value] : [])).join('\n');
       for (const [word] of code.matchAll(/[\w$]+/g)) this.identifiers.add(word.replace(/^.*DYNAMIC/, ''));
       for (const [, text] of code.matchAll(/['"`]([\w.$-][\w.$ -]{0,199})(?=['"`]|\$\{)/g)) this.quoted.add(text!);
-      for (const [, table] of code.matchAll(/(?:Glide(?:Record|RecordSecure|Aggregate|Query)\s*\(\s*['"`]|RLQUERY)(\w+)/g)) this.opened.add(table!);
+      for (const table of tablesOpenedBy(code)) this.opened.add(table);
     }
   }
 

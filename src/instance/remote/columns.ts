@@ -57,7 +57,9 @@ export class ColumnJudge {
     const isOptional = (name: string) => !configuration && (name.startsWith('sys_') || (table !== 'sys_audit' && platformTable(table)?.columns.has(name)));
     const hiddenColumns = unique(wanted).filter((name) => !isOptional(name) && rows.some((row) => !(name in row)));
     const reason = hidden ?? (hiddenColumns.length > 0 ? `the instance withholds ${hiddenColumns.join(', ')} of ${table}; ${grantAdvice(table)}` : undefined);
-    return { rows, hiddenRows: hidden !== undefined, hiddenColumns, ...(reason && { reason }) };
+    // A withheld script is its own row's gap. Without any other such column, there is no telling which rows apply.
+    const unusable = configuration && hiddenColumns.some((name) => name !== 'script' || table === 'sysrule_assignment');
+    return { rows, hiddenRows: hidden !== undefined || unusable, hiddenColumns, ...(reason && { reason }) };
   }
 
   private completed(table: string, given: Row, wanted: readonly string[]): Row {

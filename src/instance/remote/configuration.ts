@@ -5,6 +5,7 @@ import { idOf, type Read, type Row } from '../../core/reader.js';
 import { withDefaults } from '../platform-tables.js';
 import { MAX_ROWS_A_TABLE, unchangedRows, type CachedSlice, type ConfigurationCache } from './cache.js';
 import type { ColumnJudge } from './columns.js';
+import { ReadAhead, type Speculation } from './read-ahead.js';
 import type { Selection, Selector } from './selector.js';
 import { sliceFamily, sliceFilter, sliceName, slicesOf, STAMPS, storedColumns, type Slice } from './slices.js';
 
@@ -12,12 +13,21 @@ import { sliceFamily, sliceFilter, sliceName, slicesOf, STAMPS, storedColumns, t
 interface Fetch {
   selection: Promise<Selection>;
   shared: boolean;
+  /** An earlier prediction needed the slice. */
+  remembered: boolean;
+}
+
+function rowsIn(slice: Slice, { rows }: Selection): Row[] {
+  const filter = sliceFilter([slice]);
+  return rows.filter((row) => rowMatches(withDefaults(slice.table, row), filter));
 }
 
 /** One reader's view of the configuration: each slice is fetched, or revalidated, at most once. */
-export class ConfigurationView {
+export class ConfigurationView implements Speculation {
+  readonly readAhead: ReadAhead = new ReadAhead(this);
   private readonly fetches = new Map<string, Fetch>();
   private readonly answers = new Map<string, Promise<Selection>>();
+  private queued: Map<string, CachedSlice> | undefined;
   private revalidated = false;
 
   constructor(
@@ -27,38 +37,55 @@ export class ConfigurationView {
     private readonly whyBlank: (table: string) => Promise<string | undefined>,
   ) {}
 
-  /** Starts on all that these reads need, and the first time on all that earlier predictions needed, so that it shares a round trip. */
-  prepare(reads: readonly Read[]): void {
-    if (reads.length === 0) return;
-    const remembered = this.revalidated ? [] : (this.cache?.recent() ?? []);
-    this.revalidated = true;
-    const wanted = new Map<string, CachedSlice>(reads.flatMap(slicesOf).map((slice) => [sliceName(slice), { slice }]));
-    for (const entry of remembered) wanted.set(sliceName(entry.slice), entry);
-    const missing = [...wanted].filter(([name]) => !this.fetches.has(name)).map(([, entry]) => entry);
-    for (const entries of groupBy(missing, ({ slice, rows }) => `${sliceFamily(slice)} ${rows !== undefined}`).values()) {
-      const selection = this.fetch(entries);
-      // A failure matters only to the reads that come to need these slices.
-      selection.catch(() => undefined);
-      for (const { slice } of entries) this.fetches.set(sliceName(slice), { selection, shared: entries.length > 1 });
-    }
-  }
-
-  /** The read must have been prepared. */
   async select(read: Read): Promise<Selection> {
     const parts = await Promise.all(slicesOf(read).map((slice) => obtain(this.answers, sliceName(slice), () => this.answer(slice))));
     const rows = new Map(parts.flatMap((part) => part.rows).map((row) => [idOf(row), row]));
     return { rows: sortRows([...rows.values()], read.order), hidden: parts.find((part) => part.hidden)?.hidden };
   }
 
+  isUnderWay(read: Read): boolean {
+    return slicesOf(read).map(sliceName).every((name) => this.fetches.has(name) || this.queued?.has(name));
+  }
+
+  peek(reads: readonly Read[]): Promise<Row[][]> {
+    const peekAt = async (slice: Slice) => rowsIn(slice, await (await this.fetchOf(slice)).selection);
+    return Promise.all(reads.map(async (read) => (await Promise.all(slicesOf(read).map(peekAt))).flat()));
+  }
+
   private async answer(slice: Slice): Promise<Selection> {
-    const { selection, shared } = this.fetches.get(sliceName(slice))!;
+    const { selection, shared, remembered } = await this.fetchOf(slice);
+    if (!remembered) this.readAhead.needed(slice, selection.then((found) => rowsIn(slice, found), () => []));
     const together = await selection;
     // What is hidden may belong to another slice of the same query.
-    const { rows: received, hidden } = together.hidden && shared ? await this.fetch([{ slice }]) : together;
-    const filter = sliceFilter([slice]);
-    const rows = received.filter((row) => rowMatches(withDefaults(slice.table, row), filter));
+    const own = together.hidden && shared ? await this.fetch([{ slice }]) : together;
+    const rows = rowsIn(slice, own);
     this.cache?.remember(slice, rows);
-    return { rows, hidden };
+    return { rows, hidden: own.hidden };
+  }
+
+  /** Slices that are asked for in one go share queries. */
+  private async fetchOf(slice: Slice): Promise<Fetch> {
+    const name = sliceName(slice);
+    if (!this.fetches.has(name)) {
+      (this.queued ??= new Map()).set(name, { slice });
+      await Promise.resolve();
+      this.fetchQueued();
+    }
+    return this.fetches.get(name)!;
+  }
+
+  /** The first time, all that earlier predictions needed is revalidated in the same round trip. */
+  private fetchQueued(): void {
+    const { queued } = this;
+    if (!queued) return;
+    const recent = new Map((this.revalidated ? [] : (this.cache?.recent() ?? [])).map((entry) => [sliceName(entry.slice), entry]));
+    [this.queued, this.revalidated] = [undefined, true];
+    for (const entries of groupBy(new Map([...queued, ...recent]).values(), ({ slice, rows }) => `${sliceFamily(slice)} ${rows !== undefined}`).values()) {
+      const selection = this.fetch(entries);
+      // A failure matters only to the reads that come to need these slices.
+      selection.catch(() => undefined);
+      for (const name of entries.map(({ slice }) => sliceName(slice))) this.fetches.set(name, { selection, shared: entries.length > 1, remembered: recent.has(name) });
+    }
   }
 
   private async fetch(entries: readonly CachedSlice[]): Promise<Selection> {

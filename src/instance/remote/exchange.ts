@@ -31,6 +31,8 @@ const isUnoffered = ({ status }: Reply): boolean => [401, 404, 405, 501].include
 
 /** One reader's GETs. Those made in the same turn of the event loop travel in one Batch API call, where there is one. */
 export class Exchange {
+  /** Called as a batch is about to leave. If it answers true, the batch waits a turn for the reads that it started. */
+  beforeBatch: () => boolean = () => false;
   private queue: Job[] = [];
   private readonly singles = pLimit(1);
   private failure: unknown;
@@ -64,6 +66,7 @@ export class Exchange {
   }
 
   private flush(): void {
+    if (this.batching && this.queue.length > 1 && this.beforeBatch()) return void setImmediate(() => this.flush());
     const jobs = this.queue;
     this.queue = [];
     this.dispatch(jobs).catch((error: unknown) => jobs.forEach((job) => job.reject(error)));

@@ -28,6 +28,7 @@ export class RemoteReader implements Reader {
   constructor(private readonly exchange: Exchange, cache?: ConfigurationCache) {
     this.selector = new Selector(exchange);
     this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => this.whyBlank(table));
+    exchange.beforeBatch = () => this.configuration.readAhead.board();
     this.records = new RowMemory(this.selector);
   }
 
@@ -36,7 +37,6 @@ export class RemoteReader implements Reader {
   }
 
   read(reads: readonly Read[]): Promise<ReadResult[]> {
-    this.configuration.prepare(reads.filter(isSliceable));
     return Promise.all(reads.map((read) => obtain(this.answers, JSON.stringify(read), async () => this.judge.result(read, await this.select(read)))));
   }
 

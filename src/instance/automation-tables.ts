@@ -1,0 +1,37 @@
+import { is, isIn, where, type Term } from '../core/query/filter.js';
+import { idOf, type Read, type Row } from '../core/reader.js';
+import { configurationRead } from './schema.js';
+
+/** The tables that say what happens when another table is written, each with the column that names that table. */
+export const TARGET_COLUMNS = {
+  sys_script: 'collection',
+  sys_data_policy2: 'model_table',
+  sysrule_assignment: 'table',
+  dl_definition: 'source_table',
+  contract_sla: 'collection',
+  sysevent_email_action: 'collection',
+  sys_flow_record_trigger: 'table',
+  wf_workflow_version: 'table',
+  sysrule_approvals: 'table',
+  metric_definition: 'table',
+} as const;
+
+/** The tables that hold the parts of those: for each, its owner's table and the column that names the owner. */
+export const PARTS = {
+  sys_data_policy_rule: ['sys_data_policy2', 'sys_data_policy'],
+  dl_definition_rel_match: ['dl_definition', 'dl_definition'],
+  dl_definition_rel_set: ['dl_definition', 'dl_definition'],
+} as const;
+
+/** The reads of what is active on one table, in the order of `TARGET_COLUMNS`. A remote reader makes the same ones ahead of need. */
+export function automationReads(name: string): Read[] {
+  const published = (table: string): Term[] => (table === 'wf_workflow_version' ? [is('published', 'true')] : []);
+  return Object.entries(TARGET_COLUMNS).map(([table, column]) =>
+    configurationRead(table, where(is(column, name), { ...is('active', 'true'), type: 'boolean' }, ...published(table))));
+}
+
+export const partsRead = (table: keyof typeof PARTS, owners: readonly Row[]): Read => configurationRead(table, where(isIn(PARTS[table][1], owners.map(idOf))));
+
+/** The tables that a script or a filter opens by name, going by its text: a guess at what it will read, never at what it does. */
+export const tablesOpenedBy = (code: string): string[] =>
+  [...code.matchAll(/(?:Glide(?:Record|RecordSecure|Aggregate|Query)\s*\(\s*['"`]|RLQUERY)(\w+)/g)].map(([, table]) => table!);
