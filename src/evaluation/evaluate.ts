@@ -5,7 +5,7 @@ import { openBenchmark } from '../bench/open.js';
 import { DEFAULT_SUITE, readSuite, type Suite } from '../bench/suite.js';
 import { unique } from '../core/collections.js';
 import { packageVersion } from '../instance/package-files.js';
-import { createPredictor, needsModel, PREDICTOR_NAMES } from '../predictors/registry.js';
+import { PREDICTOR_NAMES } from '../predictors/registry.js';
 import { playAll } from './harness.js';
 import { Journal, readResults } from './journal.js';
 import { lineUp } from './line-up.js';
@@ -13,18 +13,18 @@ import { METRICS_VERSION } from './metrics/scores.js';
 import { planCases, shardOf, stepsIn, type Shard } from './plan.js';
 import type { Rollout } from './play.js';
 import { progressSoFar } from './progress-so-far.js';
+import { openModelSession, type ModelOptions } from './reliability/session.js';
 import { systemOf } from './result.js';
 import { claimFolder, defaultFolder } from './run-folder.js';
 import type { Run } from './run.schema.js';
 import { Trainer } from './training.js';
 
-export interface EvalOptions {
+export interface EvalOptions extends ModelOptions {
   suite?: string;
   data?: string;
   train?: string;
   predictor?: readonly string[];
   predictions?: readonly string[];
-  model?: string;
   steps?: number;
   rollout?: Rollout;
   trials?: number;
@@ -52,6 +52,7 @@ async function openData({ suite: named, data, train }: EvalOptions): Promise<{ s
 
 /** Runs whatever the folder's journal still lacks, and returns the folder. */
 export async function evaluate(options: EvalOptions, observer: Observer = {}): Promise<string> {
+  const session = await openModelSession(options, (message) => observer.note?.(message));
   const { suite, benchmark, training } = await openData(options);
   const { steps = suite.steps, limit = suite.limit, trials = suite.trials ?? 1, predictions = [], shard, concurrency = DEFAULT_CONCURRENCY } = options;
   // A recorded tool call is defined by the true steps before it.
@@ -60,8 +61,7 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
   const cases = shard ? shardOf(everyCase, shard) : everyCase;
   const trainer = new Trainer(benchmark, training, ({ name }) => observer.note?.(`${name} has no past transitions to learn from. Give it some with --train.`));
   const predictors = options.predictor ?? (predictions.length > 0 ? [] : (suite.predictors ?? PREDICTOR_NAMES));
-  const { contenders, skipped, files } = await lineUp({ predictors, predictions }, benchmark, async (name) =>
-    needsModel(name) ? [] : [{ predictor: await createPredictor(name), model: null, variant: null }]);
+  const { contenders, skipped, files } = await lineUp({ predictors, predictions }, benchmark, session.contenders);
 
   const run: Run = {
     format: 1,
@@ -78,7 +78,7 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
       limit: limit ?? null,
       shard: shard ? `${shard.index}/${shard.of}` : null,
       files,
-      model: {},
+      model: session.settings,
     },
     systems: contenders.map(systemOf),
     skipped,
@@ -87,6 +87,7 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
   };
   const folder = options.out ?? defaultFolder(run);
   await claimFolder(folder, run);
+  await session.resume(readResults(folder));
   const soFar = await progressSoFar(readResults(folder), cases);
   const journal = await Journal.open(folder);
   observer.started?.(folder, soFar.results, stepsIn(cases) * contenders.length * trials);

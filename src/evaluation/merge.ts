@@ -16,7 +16,7 @@ function mergedRun(folders: readonly string[], runs: readonly Run[]): Run {
   const widened = runs.map((run): Run => ({
     ...run,
     systems,
-    settings: { ...run.settings, shard: null, files: { ...files, ...run.settings.files }, model: { ...model, ...run.settings.model, ...(model.model && { model: model.model }) } },
+    settings: { ...run.settings, shard: null, files: { ...files, ...run.settings.files }, model: { ...model, ...run.settings.model } },
   }));
   for (const [at, run] of widened.entries()) {
     const differences = differencesBetween(widened[0]!, run, ['is', 'in the other']);

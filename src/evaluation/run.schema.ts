@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ACCESSES, SHIFTS } from '../bench/benchmark.js';
 import { actionSchema, changeSchema, differenceSchema, noticeSchema, outcomeSchema, usageSchema } from '../core/formats.schema.js';
 import { METRICS } from './metrics/scores.js';
+import { sectionsSchema } from './reliability/sections.schema.js';
 import { MISS_REASONS, type Result } from './result.js';
 
 const count = z.int().min(0);
@@ -92,11 +93,12 @@ const summary = z.object({
   scores: z.array(score),
   differences: z.array(difference),
   skipped,
+  ...sectionsSchema.shape,
 });
 
 export type Run = z.infer<typeof run>;
 export type Score = z.infer<typeof score>;
 export type PairedDifference = z.infer<typeof difference>;
-export type ScoreSummary = z.infer<typeof summary>;
+export type Summary = z.infer<typeof summary>;
 
 export const jsonSchemas = { run, result, summary };

@@ -1,11 +1,10 @@
 import { obtain } from '../core/collections.js';
 import { readResults } from './journal.js';
+import { createSections } from './reliability/sections.js';
 import { MISS_REASONS, systemKey, type MissReason, type Result, type System } from './result.js';
 import { readRun } from './run-folder.js';
-import type { Run, ScoreSummary } from './run.schema.js';
+import type { Run, Summary } from './run.schema.js';
 import { Tally } from './tally.js';
-
-export type Summary = ScoreSummary;
 
 /** A system's totals over all its results. They are kept out of the summary, which is the same however fast a run went. */
 export interface Profile extends System {
@@ -44,13 +43,16 @@ function addTo(profile: Profile, { usage, misses, error, case: name }: Result): 
 export async function overviewOf(folder: string, visit?: (result: Result) => void): Promise<Overview> {
   const run = await readRun(folder);
   const tally = new Tally(run);
+  const sections = createSections(run.settings.trials);
   const profiles = new Map(run.systems.map((system) => [systemKey(system), emptyProfile(system)]));
   for await (const result of readResults(folder)) {
     tally.add(result);
+    sections.add(result);
     addTo(obtain(profiles, systemKey(result), () => emptyProfile(result)), result);
     visit?.(result);
   }
   const { headline, scores, differences } = tally.finish();
   const missing = Math.max(0, run.steps * run.systems.length * run.settings.trials - tally.results);
-  return { run, summary: { format: 1, truth: run.truth, headline, missing, scores, differences, skipped: run.skipped }, profiles: [...profiles.values()] };
+  const summary: Summary = { format: 1, truth: run.truth, headline, missing, scores, differences, skipped: run.skipped, ...sections.finish() };
+  return { run, summary, profiles: [...profiles.values()] };
 }

@@ -5,6 +5,7 @@ import { systemLabel } from '../evaluation/result.js';
 import type { Overview } from '../evaluation/summary.js';
 import { clip, count, wrap } from './prediction/text.js';
 import { printable } from './printable.js';
+import { reliabilityTables, type TextTable } from './reliability.js';
 import { cautionsOf, scoresTable, TRUTH_NOTES, type Figure, type TableRow } from './scores-table.js';
 
 const PROSE_WIDTH = 100;
@@ -42,6 +43,14 @@ function tableLines(overview: Overview, everySlice: boolean): string[] {
   return [...header.map(colours.bold), ...groups.flatMap((group) => [...(group.title ? [colours.cyan(group.title)] : []), ...group.rows.map(line)])];
 }
 
+/** The first column holds labels, and the others figures. */
+export function renderTextTable({ title, columns, rows, note }: TextTable): string {
+  const cells = [columns, ...rows].filter((row) => row.length > 0).map((row) => row.map(printable));
+  const widths = columns.map((_, at) => Math.max(...cells.map((row) => row[at]!.length)));
+  const lines = cells.map((row) => `  ${row.map((cell, at) => (at === 0 ? cell.padEnd(widths[at]!) : cell.padStart(widths[at]!))).join('  ')}`);
+  return [colours.cyan(printable(title)), ...lines, ...(note ? prose(note).map(colours.dim) : [])].join('\n');
+}
+
 function footnotes({ run, summary, profiles }: Overview): string[] {
   const failing = profiles.filter(({ firstError }) => firstError !== undefined);
   return [
@@ -62,6 +71,7 @@ export function renderScores(overview: Overview, everySlice = false): string {
     '',
     ...tableLines(overview, everySlice),
     '',
+    ...reliabilityTables(overview.summary).map((table) => `${renderTextTable(table)}\n`),
     ...footnotes(overview),
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { EvalOptions } from '../../evaluation/evaluate.js';
 import type { Shard } from '../../evaluation/plan.js';
+import { addModelOptions } from '../model-options.js';
 import { jsonOption, repeated, wholeNumber } from '../options.js';
 import type { ShowOptions } from '../show-run.js';
 
@@ -26,7 +27,7 @@ function shard(text: string): Shard {
 }
 
 export function registerEval(program: Command): void {
-  program
+  const command = program
     .command('eval')
     .description('score predictors on a suite, generated worlds or recorded cases')
     .argument('[suite]', 'a YAML file, or the name of a suite that ships with cascade: default, demo')
@@ -42,7 +43,8 @@ export function registerEval(program: Command): void {
     .option('--concurrency <n>', 'predictions in flight at once (default: 4)', wholeNumber(1, 256))
     .option('--out <dir>', 'the run folder (default: a new one under runs/)')
     .option('--all-slices', 'also print every combination of level, shift and access')
-    .addOption(jsonOption())
+    .addOption(jsonOption());
+  addModelOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (suite: string | undefined, options: EvalOptions & ShowOptions) => (await import('../run-eval.js')).runEval({ ...options, suite }));
 }

@@ -3,7 +3,7 @@ import type { Overview } from '../../evaluation/summary.js';
 import { caseBrowser } from './browser.js';
 import { charts } from './charts.js';
 import { el } from './dom.js';
-import { heading, pairedDifferences, scores } from './overview.js';
+import { costAndReliability, heading, pairedDifferences, scores } from './overview.js';
 import { packsOf, unpack } from './unpack.js';
 
 const section = (title: string, ...content: readonly (Node | undefined)[]): HTMLElement => el('section', { 'aria-label': title }, el('h2', {}, title), ...content);
@@ -11,7 +11,7 @@ const section = (title: string, ...content: readonly (Node | undefined)[]): HTML
 async function show(main: HTMLElement): Promise<void> {
   const overview = await unpack<Overview>(packsOf('overview')[0]!);
   document.title = `${overview.run.name} · cascade report`;
-  main.replaceChildren(heading(overview), charts(overview), section('Scores', scores(overview), pairedDifferences(overview)));
+  main.replaceChildren(heading(overview), charts(overview), section('Scores', scores(overview), pairedDifferences(overview), ...costAndReliability(overview)));
   main.append(section('Cases', await caseBrowser(overview)));
 }
 

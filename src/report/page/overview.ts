@@ -1,5 +1,6 @@
 import { systemLabel } from '../../evaluation/result.js';
 import type { Overview } from '../../evaluation/summary.js';
+import { reliabilityTables } from '../reliability.js';
 import { cautionsOf, scoreFor, scoresTable, TRUTH_NOTES, type Figure, type TableRow } from '../scores-table.js';
 import { el, muted, switchable, table } from './dom.js';
 import { coloured, systemColour } from './palette.js';
@@ -45,6 +46,14 @@ export function scores(overview: Overview): HTMLElement {
     ]);
     return el('div', { class: 'card' }, table(columns, rows));
   });
+}
+
+export function costAndReliability({ summary }: Overview): HTMLElement[] {
+  return reliabilityTables(summary).map(({ title, columns, rows, note }) =>
+    el('section', { class: 'card', style: 'margin-top: 12px', 'aria-label': title },
+      el('h3', {}, title),
+      rows.length > 0 && table(columns, rows.map((texts) => el('tr', {}, ...texts.map((text) => el('td', { style: 'white-space: pre' }, text))))),
+      note && el('p', { class: 'muted' }, note)));
 }
 
 export function pairedDifferences({ summary }: Overview): HTMLElement | undefined {
