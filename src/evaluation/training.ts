@@ -32,7 +32,7 @@ function seenBy({ sees }: Predictor, { transitions, trajectories }: Training): T
   };
 }
 
-async function transitionsOfCase(world: World, of: Case): Promise<Transition[]> {
+export async function transitionsOfCase(world: World, of: Case): Promise<Transition[]> {
   const transitions: Transition[] = [];
   let state = world.reader(of, 'instance');
   for (const step of of.steps) {

@@ -35,6 +35,9 @@ button, summary { cursor: pointer; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 10px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 tr.group th { padding-top: 12px; color: var(--muted); font-weight: 500; }
+table.scores { table-layout: fixed; min-width: 760px; }
+table.scores thead th:first-child { width: 280px; }
+table.scores thead th:nth-child(2) { width: 70px; }
 td.score { background: linear-gradient(to right, color-mix(in srgb, var(--colour) 20%, transparent) var(--share), transparent 0); white-space: nowrap; }
 .browser { grid-template-columns: minmax(260px, 340px) minmax(0, 1fr); align-items: start; }
 .list { max-height: 760px; padding: 0; overflow-y: auto; }

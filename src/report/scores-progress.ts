@@ -5,35 +5,41 @@ import { printable } from './printable.js';
 /** A log gets a line this often, and none for a run that is over sooner. */
 const LOG_INTERVAL_MS = 15_000;
 
+function durationText(seconds: number): string {
+  if (!Number.isFinite(seconds)) return 'unknown time';
+  return seconds < 120 ? `${seconds} s` : seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
 /** Shows a run's progress and time left on standard error. */
 export class RunProgress implements Observer {
   folder: string | undefined;
   private readonly notes = new Set<string>();
   private errors = 0;
   private done = 0;
+  private start = { done: 0, total: 0, at: 0 };
   private waiting: NodeJS.Timeout | undefined;
   private readonly bar = new SingleBar({
-    format: '{bar} {value}/{total} steps, {errors} errors, {eta_formatted} left',
+    format: '{bar} {value}/{total} steps, {errors} errors, {left} left',
     barsize: 30,
     barCompleteChar: '█',
     barIncompleteChar: '░',
     clearOnComplete: true,
     noTTYOutput: true,
     notTTYSchedule: LOG_INTERVAL_MS,
-    etaBuffer: 500,
     // Left to itself the bar switches wrapping off, and a kill would leave the terminal so.
     linewrap: true,
   });
 
   started(folder: string, done: number, total: number): void {
     [this.folder, this.done] = [folder, done];
+    this.start = { done, total, at: Date.now() };
     if (done > 0) console.error(printable(`Resuming ${folder}: ${done} of ${total} results are there already.`));
-    this.waiting = setTimeout(() => this.bar.start(total, this.done, { errors: this.errors }), process.stderr.isTTY ? 0 : LOG_INTERVAL_MS);
+    this.waiting = setTimeout(() => this.bar.start(total, this.done, this.status()), process.stderr.isTTY ? 0 : LOG_INTERVAL_MS);
   }
 
   advanced(failed: boolean): void {
     this.errors += Number(failed);
-    this.bar.update(++this.done, { errors: this.errors });
+    this.bar.update(++this.done, this.status());
   }
 
   /** Notes wait for the bar to go, which would overwrite them. */
@@ -46,5 +52,12 @@ export class RunProgress implements Observer {
     this.bar.stop();
     for (const note of this.notes) console.error(printable(`note: ${note}`));
     this.notes.clear();
+  }
+
+  /** The pace is taken over the whole run, because each world starts with a pause for loading and fitting. */
+  private status(): { errors: number; left: string } {
+    const { done, total, at } = this.start;
+    const seconds = Math.ceil(((Date.now() - at) / 1000 / (this.done - done)) * (total - this.done));
+    return { errors: this.errors, left: durationText(seconds) };
   }
 }

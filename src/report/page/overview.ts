@@ -44,7 +44,7 @@ export function scores(overview: Overview): HTMLElement {
       ...(group.title ? [el('tr', { class: 'group' }, el('th', { colspan: columns.length }, group.title))] : []),
       ...group.rows.map(row),
     ]);
-    return el('div', { class: 'card' }, table(columns, rows));
+    return el('div', { class: 'card' }, table(columns, rows, { class: 'scores' }));
   });
 }
 
