@@ -1,4 +1,5 @@
 import type { Action } from '../core/action.js';
+import { cellOf } from '../core/net.js';
 import type { Prediction } from '../core/prediction.js';
 import type { Predictor } from '../core/predictor.js';
 import type { Reader } from '../core/reader.js';
@@ -35,6 +36,8 @@ export interface PreviewStep {
 export class Preview {
   private readonly state: PredictedState;
   private steps = 0;
+  /** The fields that an earlier step may have left with another value. */
+  private readonly doubted = new Set<string>();
   private last: Prediction | undefined;
 
   constructor(freshReader: () => Reader, private readonly settings: PreviewSettings) {
@@ -47,7 +50,10 @@ export class Preview {
     signal?.throwIfAborted();
     const step = ++this.steps;
     // Carrying changes forward takes reads, so it waits until another step needs them.
-    if (this.last && !independent) await this.state.advance(this.last.changes, { now, user });
+    if (this.last && !independent) {
+      await this.state.advance(this.last.changes, { now, user });
+      for (const change of this.last.changes) if (!change.certain) this.doubted.add(cellOf(change));
+    }
     this.last = undefined;
 
     const [reader, schema] = [this.state.reader(), new Schema()];
@@ -56,7 +62,8 @@ export class Preview {
     const unmasked = await measured({ reader }, async () => {
       action = await resolveAction(reader, given, place, schema);
       if (step === 1) await checkUser(reader, user);
-      return predictor.predict({ action, reader: withSight(watch, predictor.sees, action), user, now, explain, signal, step, trial: 1 });
+      const made = await predictor.predict({ action, reader: withSight(watch, predictor.sees, action), user, now, explain, signal, step, trial: 1 });
+      return { ...made, changes: made.changes.map((change) => (this.doubted.has(cellOf(change)) ? { ...change, certain: false } : change)) };
     });
     this.last = unmasked;
     return { action: await watch.maskAction(action), prediction: await watch.mask(unmasked, action), unmasked, reader: withoutSecrets(reader), schema };

@@ -28,6 +28,8 @@ const BUILT_IN = new Map<string, Entry>([
   ['echo', { model: 'none', create: async () => (await import('./echo.js')).echoPredictor }],
   modelEntry('prompt'),
   modelEntry('oracle'),
+  ['nearest', { model: 'none', create: async () => (await import('./learned/nearest.js')).nearestPredictor }],
+  ['learned', { model: 'none', create: async () => (await import('./learned/learned.js')).learnedPredictor }],
   modelEntry('discovery'),
   ['execute', { model: 'none', create: async () => (await import('./execute.js')).executePredictor }],
   ['hybrid', { model: 'optional', create: async () => ({ ...(await import('./execute.js')).executePredictor, name: 'hybrid' }) }],

@@ -69,6 +69,12 @@ test('two tied rules that write one field leave it uncertain', async () => {
   expect(prediction.changes.filter(({ certain }) => !certain).map(({ field }) => field)).toEqual(['risk']);
 });
 
+test('a later step is as unsure of a field as the step that raced over it', async () => {
+  const [, later] = await run([{ type: 'standard', cmdb_ci: demoId('Mail gateway') }, { risk: '3', description: 'Agreed' }]
+    .map((values) => update('change_request', 'CHG0030001', values)));
+  expect(later.changes.map(({ field, certain }) => [field, certain])).toEqual([['risk', false], ['description', true]]);
+});
+
 test('a rollout carries its own state, names a new record by id or number, and leaves the instance alone', async () => {
   const before = JSON.stringify(instance.store.toTables());
   const id = demoId('new incident');

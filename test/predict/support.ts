@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import picocolors from 'picocolors';
 import { demoLayer } from '../../src/instance/demo.js';
 import { RowStore } from '../../src/instance/store.js';
+import { noColours } from '../../src/report/colours.js';
 import { scratchFolder } from '../support/cli.js';
 
 export const NOW = '2026-03-02 09:00:00';
-export const VIEW = { width: 100, verbose: false, colors: picocolors.createColors(false) };
+export const VIEW = { width: 100, verbose: false, colors: noColours };
 
 export function instanceOf(...layers) {
   const store = new RowStore(...layers);

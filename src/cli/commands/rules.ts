@@ -10,9 +10,13 @@ export function registerRules(program: Command): void {
     .addOption(jsonOption())
     .addHelpText('after', '\nExample:\n  cascade rules incident --instance demo')
     .action(async (table: string | undefined, options: { instance?: string[]; json?: boolean }) => {
-      const { listRules, openInstance } = await import('../../predictors/library.js');
-      const instance = await openInstance(...(options.instance ?? []));
-      const listing = await listRules(instance, table).finally(() => instance.close());
+      const [{ openSources }, { listRules }, { withRemoteProgress }] = await Promise.all([
+        import('../../instance/sources.js'), import('../../predictors/library.js'), import('../remote-progress.js'),
+      ]);
+      const listing = await withRemoteProgress('Reading the rules', async (remote) => {
+        const source = await openSources(options.instance, { remote });
+        return listRules(source, table).finally(() => source.close());
+      });
       if (options.json) return printJson(listing);
       const [{ listingLines }, { printLines, terminalView }] = await Promise.all([import('../../report/prediction/rules.js'), import('../predict/output.js')]);
       printLines(listingLines(listing, table, terminalView({})));

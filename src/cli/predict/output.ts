@@ -1,4 +1,4 @@
-import picocolors from 'picocolors';
+import { colours, noColours } from '../../report/colours.js';
 import { SCREEN_WIDTH, type View } from '../../report/prediction/view.js';
 
 const NARROWEST = 60;
@@ -6,8 +6,7 @@ const NARROWEST = 60;
 export function terminalView({ verbose = false, markdown = false }: { verbose?: boolean; markdown?: boolean }): View {
   const onTerminal = process.stdout.isTTY && !markdown;
   const width = onTerminal ? Math.min(Math.max(process.stdout.columns || SCREEN_WIDTH, NARROWEST), SCREEN_WIDTH) : SCREEN_WIDTH;
-  // The library's own test says yes to a pipe on Windows and in CI.
-  return { width, verbose, colors: picocolors.createColors(Boolean(onTerminal) && picocolors.isColorSupported) };
+  return { width, verbose, colors: markdown ? noColours : colours };
 }
 
 export function printLines(lines: readonly string[]): void {
