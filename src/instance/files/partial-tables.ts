@@ -5,7 +5,7 @@ import { platformTable } from '../platform-tables.js';
 import { isCustomName } from './table-names.js';
 import type { RowsByTable } from './versions.js';
 
-/** An export that merely alters a built-in table holds few of its stock columns; one that defines it holds at least this many. */
+/** An export that alters out-of-box tables holds few of their stock columns. With this many of one table's, it is an export of the dictionary. */
 const ENOUGH_STOCK_COLUMNS = 5;
 
 /**
@@ -17,16 +17,18 @@ export function dropPartialDefinitions(tables: RowsByTable, whole: ReadonlySet<s
   const prefixes = (tables.get('sys_scope') ?? []).map(({ scope }) => `${scope}_`);
   const columns = groupBy(dictionary.filter((row) => row.element), (row) => row.name);
   const objectsByKey = new Map(objects.flatMap((row) => [[row.name, row], [row.sys_id, row]]));
+  const columnsOf = (table: string) => (columns.get(table) ?? []).map(({ element = '' }) => element);
+  const isOwn = (name: string) => prefixes.some((prefix) => name.startsWith(prefix));
+  const stockCount = (table: string) => columnsOf(table).filter((column) => !isCustomName(column) && !isOwn(column)).length;
+  const exportsDictionary = [...columns.keys()].some((name = '') => builtInTable(name) && stockCount(name) >= ENOUGH_STOCK_COLUMNS);
 
   function isPartial({ name = '' }: Row): boolean {
-    if (whole.has(name) || prefixes.some((prefix) => name.startsWith(prefix))) return false;
-    const own = (columns.get(name) ?? []).map(({ element = '' }) => element);
-    if (isCustomName(name)) return own.length > 0 && own.every((column) => column.startsWith('x_'));
-    const stock = own.filter((column) => !isCustomName(column) && !prefixes.some((prefix) => column.startsWith(prefix))).length;
-    const known = builtInTable(name)?.dictionary.length ?? platformTable(name)?.columns.size;
-    if (known !== undefined) return stock === 0 || stock < Math.min(ENOUGH_STOCK_COLUMNS, known / 2);
+    if (whole.has(name) || isOwn(name)) return false;
+    // An app's columns carry its prefix only on another app's table.
+    if (isCustomName(name)) return columns.has(name) && columnsOf(name).every((column) => column.startsWith('x_'));
+    if (builtInTable(name) ?? platformTable(name)) return !exportsDictionary || stockCount(name) === 0;
     const parent = objectsByKey.get(name)?.super_class;
-    return stock === 0 && !(parent && objectsByKey.has(parent));
+    return stockCount(name) === 0 && !(parent && objectsByKey.has(parent));
   }
 
   const dropped = new Map(objects.filter(isPartial).map((row) => [row.sys_id ?? row.name, row.name ?? '']));

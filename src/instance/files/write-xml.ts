@@ -1,5 +1,5 @@
 import { CascadeError } from '../../core/errors.js';
-import { stableId } from '../../core/ids.js';
+import { isSysId, stableId } from '../../core/ids.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { formatTime, parseTime } from '../../core/time.js';
 import { storedRows, type Tables } from '../layer.js';
@@ -29,8 +29,8 @@ function element(name: string, content: string, attributes: Row = {}): string {
 function record(table: string, row: Row, tableIds: ReadonlyMap<string, string> = new Map()): string {
   const fields = Object.keys(row).toSorted().map((name) => {
     const value = row[name]!;
-    const parent = name === 'super_class' ? tableIds.get(value) : undefined;
-    return parent ? element(name, escape(parent), { name: value }) : element(name, escape(value));
+    const namesParent = name === 'super_class' && value !== '' && !isSysId(value) && ![...tableIds.values()].includes(value);
+    return namesParent ? element(name, escape(tableIds.get(value) ?? value), { name: value }) : element(name, escape(value));
   });
   const key = table === 'sys_dictionary' && { element: row.element ?? '', table: row.name ?? '' };
   return element(table, `\n${fields.join('\n')}\n`, { action: 'INSERT_OR_UPDATE', ...key });
