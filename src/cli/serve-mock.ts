@@ -21,6 +21,7 @@ import { startServer } from '../mock/http/server.js';
 import type { Credentials } from '../mock/http/sign-in.js';
 import { MockInstance } from '../mock/instance.js';
 import { servedState } from '../mock/served-state.js';
+import { listed } from '../report/prediction/text.js';
 import { printable } from '../report/printable.js';
 
 export interface ServeFlags extends Credentials {
@@ -144,7 +145,8 @@ export async function serveMock(flags: ServeFlags): Promise<void> {
   const certificateFile = certificatePath === undefined ? undefined : openForWriting(certificatePath, 'w');
   const onRequest = requestReporter(flags.log);
 
-  const state = servedState(await loadLayers(specs));
+  const layers = await loadLayers(specs);
+  const state = servedState(layers);
   const mock = new MockInstance(state, { secret: flags.secret ?? randomUUID(), access: await accessLimits(state, flags) });
   const credentials = { username, password, clientId, clientSecret, bearerToken, apiKey };
   const server = await startServer(mock, { port, now, https, credentials, tokenSeconds, faults, onRequest });
@@ -155,5 +157,7 @@ export async function serveMock(flags: ServeFlags): Promise<void> {
   console.log(server.url);
   if (certificatePath) say(`Trust its certificate with NODE_EXTRA_CA_CERTS or REQUESTS_CA_BUNDLE: ${certificatePath}`);
   for (const { message } of state.gaps) say(`gap: ${message}`);
+  const partial = layers.flatMap((layer) => Object.keys(layer.partial ?? {})).filter((table) => !table.startsWith('sys_audit'));
+  if (partial.length > 0) say(`The snapshot holds only part of ${listed(partial, 80)}. The mock serves that part as if it were all.`);
   say('Writes are kept in memory only. Ctrl-C stops the mock.');
 }

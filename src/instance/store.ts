@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { groupBy, obtain, unique } from '../core/collections.js';
 import type { Notice } from '../core/prediction.js';
 import { aggregateRows } from '../core/query/aggregate.js';
-import { compareValues } from '../core/query/compare.js';
 import { EVERYTHING, is, pathsOf, where, type Filter, type Path, type Sort } from '../core/query/filter.js';
-import { rowMatches, sortRows, valueAt, type RowLookup } from '../core/query/match.js';
+import { rowMatches, sortRows, type RowLookup } from '../core/query/match.js';
 import { idOf, visible, type AggregateResult, type Aggregation, type Read, type ReadResult, type Row } from '../core/reader.js';
 import { builtInTable } from './built-in/tables.js';
 import { naturalKey, storedRows, type Layer, type Tables, type WritableReader } from './layer.js';
@@ -67,7 +66,7 @@ export class RowStore implements WritableReader {
     const byId = !first || (first.field === 'sys_id' && first.type === 'text' && !first.descending);
     const rows = this.family(table).flatMap((member) => {
       const found = this.matching(member, filter, byId ? limit : undefined);
-      return (limit && !namesClass(order) ? this.contenders(found, first, limit) : found).map((row) => this.withClass(member, row));
+      return (limit && !namesClass(order) ? this.contenders(found, order, limit) : found).map((row) => this.withClass(member, row));
     });
     return sortRows(rows, order, this.get).slice(0, limit);
   }
@@ -113,13 +112,11 @@ export class RowStore implements WritableReader {
   }
 
   /** Leaves out rows that cannot be among the first `limit`, since that many of a sample already come before them. */
-  private contenders(rows: Row[], sort: Sort | undefined, limit: number): Row[] {
+  private contenders(rows: Row[], order: readonly Sort[], limit: number): Row[] {
     const stride = Math.floor(Math.sqrt(rows.length / limit));
     if (stride < 8) return rows;
-    const last = sortRows(rows.filter((_, at) => at % stride === 0), sort && [sort], this.get)[limit - 1]!;
-    if (!sort) return rows.filter((row) => idOf(row) <= idOf(last));
-    const bound = valueAt(last, sort, this.get);
-    return rows.filter((row) => compareValues(valueAt(row, sort, this.get), bound, sort.type) * (sort.descending ? -1 : 1) <= 0);
+    const last = sortRows(rows.filter((_, at) => at % stride === 0), order, this.get)[limit - 1]!;
+    return rows.filter((row) => sortRows([row, last], order, this.get)[0] === row);
   }
 
   private withClass(table: string, row: Row): Row {
