@@ -6,12 +6,14 @@ import { unreadable } from '../instance/files/text.js';
 import type { Benchmark } from './benchmark.js';
 import { openCascadeBench } from './importers/cascade-bench.js';
 import { KINDS_OF_DATA, openTrajectories } from './importers/wow.js';
+import { isRecordedFolder, openRecorded } from './recorded.js';
 import { isGeneratedFolder, openGenerated } from './worlds/folder.js';
 
 const nameOf = (path: string): string => basename(resolve(path)).replace(/\.jsonl?$/i, '');
 
 async function openFolder(folder: string): Promise<Benchmark> {
   if (isGeneratedFolder(folder)) return openGenerated(folder);
+  if (isRecordedFolder(folder)) return openRecorded(folder);
   // Archives made on macOS hold a hidden twin of every file.
   const entries = (await readdir(folder, { recursive: true })).filter((entry) => !/(^|[\\/])\./.test(entry)).toSorted(compareText);
   const released = entries.find((entry) => basename(entry) === 'train.jsonl');

@@ -17,6 +17,7 @@ import { openModelSession, type ModelOptions } from './reliability/session.js';
 import { systemOf } from './result.js';
 import { claimFolder, defaultFolder } from './run-folder.js';
 import type { Run } from './run.schema.js';
+import { caseSliceNamed } from './slices.js';
 import { Trainer } from './training.js';
 
 export interface EvalOptions extends ModelOptions {
@@ -28,6 +29,7 @@ export interface EvalOptions extends ModelOptions {
   steps?: number;
   rollout?: Rollout;
   trials?: number;
+  slice?: readonly string[];
   limit?: number;
   shard?: Shard;
   concurrency?: number;
@@ -52,12 +54,13 @@ async function openData({ suite: named, data, train }: EvalOptions): Promise<{ s
 
 /** Runs whatever the folder's journal still lacks, and returns the folder. */
 export async function evaluate(options: EvalOptions, observer: Observer = {}): Promise<string> {
+  const slices = options.slice && unique(options.slice.map(caseSliceNamed)).toSorted();
   const session = await openModelSession(options, (message) => observer.note?.(message));
   const { suite, benchmark, training } = await openData(options);
   const { steps = suite.steps, limit = suite.limit, trials = suite.trials ?? 1, predictions = [], shard, concurrency = DEFAULT_CONCURRENCY } = options;
   // A recorded tool call is defined by the true steps before it.
   const rollout = options.rollout ?? suite.rollout ?? (benchmark.trajectories.length > 0 ? 'grounded' : 'open');
-  const everyCase = await planCases(benchmark, { steps, limit });
+  const everyCase = await planCases(benchmark, { slices, steps, limit });
   const cases = shard ? shardOf(everyCase, shard) : everyCase;
   const trainer = new Trainer(benchmark, training, ({ name }) => observer.note?.(`${name} has no past transitions to learn from. Give it some with --train.`));
   const predictors = options.predictor ?? (predictions.length > 0 ? [] : (suite.predictors ?? PREDICTOR_NAMES));
@@ -75,6 +78,7 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
       steps: steps ?? null,
       rollout,
       trials,
+      slice: slices,
       limit: limit ?? null,
       shard: shard ? `${shard.index}/${shard.of}` : null,
       files,

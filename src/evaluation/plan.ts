@@ -1,14 +1,22 @@
-// Which cases a run holds, after `--steps`, `--limit` and `--shard`.
+// Which cases a run holds, after `--slice`, `--steps`, `--limit` and `--shard`.
 import type { Benchmark, Case, WorldEntry } from '../bench/benchmark.js';
 import { compareText, groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import type { ToolStep } from '../core/transition.js';
+import { slicesOf } from './slices.js';
 
 export interface Shard {
   /** Counts from 1. */
   index: number;
   of: number;
+}
+
+export interface Selection {
+  /** A case is kept when its first step is in any of them. */
+  slices?: readonly string[] | undefined;
+  steps?: number | undefined;
+  limit?: number | undefined;
 }
 
 export type PlannedCase = { name: string; steps: number } & ({ world: WorldEntry } | { trajectory: readonly ToolStep[] });
@@ -34,22 +42,36 @@ function acrossLevels(cases: readonly Case[], count: number, turn: number): stri
 
 async function sample(cases: readonly PlannedCase[], limit: number): Promise<PlannedCase[]> {
   const groups = [...groupBy(shuffled(cases), (planned) => ('world' in planned ? planned.world : planned)).values()];
+  const eligible = new Set(cases.map(({ name }) => name));
   const chosen = new Set<string>();
   for (const [world, places] of groupBy(inTurn(groups, limit), (planned) => ('world' in planned ? planned.world : undefined))) {
-    const names = world ? acrossLevels((await world.load()).cases, places.length, chosen.size) : places.map(({ name }) => name);
+    const own = (await world?.load())?.cases.filter(({ name }) => eligible.has(name));
+    const names = own ? acrossLevels(own, places.length, chosen.size) : places.map(({ name }) => name);
     for (const name of names) chosen.add(name);
   }
   return cases.filter(({ name }) => chosen.has(name));
 }
 
+async function withinSlices({ name, worlds }: Benchmark, cases: readonly PlannedCase[], slices: readonly string[]): Promise<PlannedCase[]> {
+  const kept = new Set<string>();
+  for (const world of worlds) {
+    for (const of of (await world.load()).cases) {
+      if (slicesOf({ ...of, level: of.steps[0]?.level, step: 1, true_state: true }).some((slice) => slices.includes(slice))) kept.add(of.name);
+    }
+  }
+  if (kept.size === 0) throw new InputError('NO_CASES', `${name} holds no cases in ${slices.join(' or ')}. Give another --slice, or none.`);
+  return cases.filter((planned) => kept.has(planned.name));
+}
+
 /** The cases of a whole run, a world's together. */
-export async function planCases(benchmark: Benchmark, { steps = Infinity, limit = Infinity }: { steps?: number; limit?: number }): Promise<PlannedCase[]> {
+export async function planCases(benchmark: Benchmark, { slices, steps = Infinity, limit = Infinity }: Selection): Promise<PlannedCase[]> {
   const cases: PlannedCase[] = [
     ...benchmark.worlds.flatMap((world) => world.cases.map((entry) => ({ name: entry.name, steps: Math.min(entry.steps, steps), world }))),
     ...benchmark.trajectories.map(({ name, steps: trajectory }) => ({ name, steps: Math.min(trajectory.length, steps), trajectory })),
   ].filter((planned) => planned.steps > 0);
   if (cases.length === 0) throw new InputError('NO_CASES', `${benchmark.name} holds no cases, so there is nothing to score.`);
-  return limit < cases.length ? sample(cases, limit) : cases;
+  const wanted = slices && !slices.includes('all') ? await withinSlices(benchmark, cases, slices) : cases;
+  return limit < wanted.length ? sample(wanted, limit) : wanted;
 }
 
 /** Neighbours stay together, so that few worlds are loaded and fitted by more than one shard. */

@@ -28,6 +28,7 @@ const run = z.object({
     steps: ordinal.nullable(),
     rollout: z.enum(['open', 'grounded']),
     trials: ordinal,
+    slice: z.array(z.string()).optional(),
     limit: ordinal.nullable(),
     shard: z.string().nullable(),
     files: z.record(z.string(), z.string()).describe('A fingerprint of the module or the predictions file behind a predictor'),

@@ -96,7 +96,8 @@ export function scoresTable(overview: Overview, everySlice = false): RowGroup[] 
 
 /** What a reader must know before trusting the figures. */
 export function cautionsOf({ run, summary }: Overview): string[] {
-  if (summary.missing === 0) return [];
+  const chosen = run.settings.slice ? [`Only cases in ${run.settings.slice.join(' or ')} were run.`] : [];
+  if (summary.missing === 0) return chosen;
   const remedy = run.settings.shard ? `It is shard ${run.settings.shard}: merge the shards with cascade report.` : 'Resume it, or merge in the missing shards.';
-  return [`This run is partial: ${summary.missing} results are missing. ${remedy}`];
+  return [...chosen, `This run is partial: ${summary.missing} results are missing. ${remedy}`];
 }

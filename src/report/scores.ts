@@ -1,8 +1,8 @@
 // A run's scores on a terminal.
-import colours from 'picocolors';
 import { groupBy } from '../core/collections.js';
 import { systemLabel } from '../evaluation/result.js';
 import type { Overview } from '../evaluation/summary.js';
+import { colours } from './colours.js';
 import { clip, count, wrap } from './prediction/text.js';
 import { printable } from './printable.js';
 import { reliabilityTables, type TextTable } from './reliability.js';

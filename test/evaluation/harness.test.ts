@@ -167,6 +167,12 @@ describe('planning', () => {
     expect([parts(cases, 0), parts(cases, 1)]).toEqual([worlds, levels]);
   });
 
+  test('slices are kept before the limit is taken', async () => {
+    const cases = await planCases(benchmark, { slices: ['level=1', 'level=3'], limit: 4 });
+    expect(parts(cases, 1)).toBe('1133');
+    await expect(planCases(benchmark, { slices: ['shift=added'] })).rejects.toThrow('holds no cases in shift=added');
+  });
+
   test('shards hold every case once', async () => {
     const cases = await planCases(benchmark, {});
     expect([1, 2, 3, 4].flatMap((index) => shardOf(cases, { index, of: 4 }))).toEqual(cases);

@@ -38,6 +38,7 @@ export function registerEval(program: Command): void {
     .option('--steps <k>', 'play at most this many steps of each case (default: all)', wholeNumber(1))
     .addOption(new Option('--rollout <kind>', "open: go on from the predictor's own state (default); grounded: from the true one").choices(['open', 'grounded']))
     .option('--trials <n>', 'repeat every case this many times', wholeNumber(1, 1000))
+    .option('--slice <slice>', 'score only the cases in a slice, such as shift=none,access=full; may be repeated', repeated)
     .option('--limit <n>', 'score only this many cases, spread over worlds and levels', wholeNumber(1))
     .option('--shard <i/n>', 'run one of n parts; cascade report merges them', shard)
     .option('--concurrency <n>', 'predictions in flight at once (default: 4)', wholeNumber(1, 256))
