@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { MODEL_DEFAULTS } from '../predictors/model/settings.js';
 import { wholeNumber } from './options.js';
 
@@ -11,6 +11,9 @@ function amount(example: string, { zero }: { zero: boolean }): (text: string) =>
   };
 }
 
+export const promptSizeOption = (): Option =>
+  new Option('--prompt-size <tokens>', `how much of the tables and records prompt and oracle see (default: ${MODEL_DEFAULTS.promptSize})`).argParser(wholeNumber(1));
+
 /** Adds the options of every command that can use a language model, and with `run` those of an evaluation. */
 export function addModelOptions(command: Command, { run = true } = {}): Command {
   const several = run ? '; separate several with commas' : '';
@@ -18,7 +21,7 @@ export function addModelOptions(command: Command, { run = true } = {}): Command 
     .optionsGroup('Language model (at OPENAI_BASE_URL, with OPENAI_API_KEY):')
     .option('--model <name>', `the model to use; without it nothing is sent to one${several}`)
     .option('--max-calls <n>', `the agent's reading calls for one prediction (default: ${MODEL_DEFAULTS.maxCalls})`, wholeNumber(1))
-    .option('--prompt-size <tokens>', `how much of the tables and records prompt and oracle see (default: ${MODEL_DEFAULTS.promptSize})`, wholeNumber(1))
+    .addOption(promptSizeOption())
     .option('--max-tokens <n>', "the longest reply (default: the server's)", wholeNumber(1))
     .option('--temperature <t>', "sampling temperature (default: the server's)", amount('0.7', { zero: true }))
     .option('--model-timeout <seconds>', `how long to wait for a reply (default: ${MODEL_DEFAULTS.modelTimeout})`, amount('600', { zero: false }))

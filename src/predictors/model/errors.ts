@@ -20,5 +20,3 @@ export class RunStopper extends CascadeError {
   override readonly name: string = 'RunStopper';
   readonly stopsRun = true;
 }
-
-export const stopsRun = (error: unknown): boolean => (error as Partial<RunStopper> | undefined)?.stopsRun === true;

@@ -23,7 +23,7 @@ const recordQuery = z.object({ table: z.string(), query: z.string().optional(), 
 
 /** The reader masks what it returns, but a query on such a column could spell out a secret a letter at a time. */
 function* mayHoldSecrets(schema: Schema, table: Table, column: string): Reading<boolean> {
-  const worstRow = { [column]: 'secret', type: 'password', internal_type: 'password', fieldname: 'password' };
+  const worstRow = { [column]: 'secret', type: 'password', internal_type: 'password', tablename: 'sys_properties', fieldname: 'value' };
   return (yield* secretColumns(schema, table.name, worstRow)).includes(column);
 }
 

@@ -1,0 +1,55 @@
+// Past transitions as the conversations that `prompt` would have had, if its model had been right.
+import { obtain } from '../../core/collections.js';
+import { makePrediction, type Change, type Difference } from '../../core/prediction.js';
+import { runOn } from '../../core/reading.js';
+import type { ToolStep, Transition } from '../../core/transition.js';
+import { SecretWatch, withoutSecrets } from '../../instance/masking.js';
+import { Schema } from '../../instance/schema.js';
+import { withSight } from '../../instance/sight.js';
+import { OWN_LABEL, type Answer, type AnsweredChange } from './answer/answer.js';
+import { briefingFor, maskedByName, toolBriefing } from './briefing.js';
+import type { Message } from './endpoint/wire.js';
+import { MODEL_DEFAULTS } from './settings.js';
+import { asData } from './views/text.js';
+
+export interface ExampleOptions {
+  promptSize?: number;
+  /** Leaves out of each answer what is filled in when it is read. */
+  shortAnswers?: boolean;
+}
+
+const extentOf = ({ promptSize = MODEL_DEFAULTS.promptSize }: ExampleOptions) => ({ tokens: promptSize, share: 1 });
+
+const answered = (messages: readonly Message[], answer: Answer): Message[] => [...messages, { role: 'assistant', content: asData(answer) }];
+
+/** A new record's sys_id is random, so a model is taught its label instead. The first new record of an inserting action's table is its own. */
+function labelsOf({ action, changes }: Transition): Map<string, string> {
+  const inserts = changes.filter(({ op }) => op === 'insert');
+  const own = action.op === 'insert' ? (action.sys_id ?? inserts.find(({ table }) => table === action.table)?.sys_id) : undefined;
+  const labels = new Map<string, string>();
+  for (const { sys_id: id } of inserts) if (id !== own) obtain(labels, id, () => `new${labels.size + 1}`);
+  return own === undefined ? labels : labels.set(own, OWN_LABEL);
+}
+
+export async function exampleOf(transition: Transition, options: ExampleOptions): Promise<Message[]> {
+  const { action, outcome } = transition;
+  const watch = new SecretWatch(transition.before());
+  const reader = withoutSecrets(withSight(watch, 'schema', action));
+  const { messages } = await runOn(reader, briefingFor(new Schema(), transition, extentOf(options), false));
+  const { changes } = await watch.mask(makePrediction({ changes: transition.changes as Change[] }), action);
+  const labels = labelsOf(transition);
+
+  function entryOf({ op, table, sys_id: id, field, old, new: value }: Difference): AnsweredChange {
+    const [label, labelled] = [labels.get(id) ?? id, labels.get(value) ?? value];
+    if (!options.shortAnswers) return { op, table, sys_id: label, field, old, new: labelled };
+    const own = table === action.table && (id === action.sys_id || label === OWN_LABEL);
+    return { ...(op === 'delete' && { op }), table, ...(!own && { sys_id: label }), field, new: labelled };
+  }
+  return answered(messages, { outcome, changes: changes.map(entryOf) });
+}
+
+/** An audit row's old value cannot be looked up, so these answers are never shortened. */
+export function exampleOfStep(step: ToolStep, earlier: readonly ToolStep[], options: ExampleOptions): Message[] {
+  const changes = step.changes.map(({ op, table, field, old, new: value }) => ({ op, table, field, old: maskedByName(field, old), new: maskedByName(field, value) }));
+  return answered(toolBriefing({ call: step, earlier }, extentOf(options)).messages, { outcome: 'committed', changes });
+}
