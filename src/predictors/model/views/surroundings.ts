@@ -28,6 +28,9 @@ export function* ownRecord({ op, table, sys_id: id }: Action): Reading<Row | und
   return op === 'insert' || !id ? undefined : (yield* readOne({ table, filter: where(is('sys_id', id)) })).rows[0];
 }
 
+/** Nearly every record names a user or a group, so what lies behind one says little about an action elsewhere. */
+const isHub = (table: Table, own: Table) => table !== own && table.name.startsWith('sys_');
+
 function* neighboursOf(schema: Schema, table: Table): Reading<string[]> {
   const referenced = [...table.fields.values()].filter(isReference).map((field) => field.reference);
   const referring = (yield* schema.referrersOf(table)).referrers.map((referrer) => referrer.table);
@@ -56,7 +59,7 @@ function* nearTables(schema: Schema, own: Table, room: Room): Reading<Map<Table,
   }
 
   // A map's iterator also visits what is added on the way.
-  for (const table of lines.keys()) if (!(yield* add(yield* neighboursOf(schema, table)))) return lines;
+  for (const table of lines.keys()) if (!isHub(table, own) && !(yield* add(yield* neighboursOf(schema, table)))) return lines;
   const others = yield* readOne({ ...configurationRead('sys_db_object'), limit: MOST_UNLINKED_TABLES });
   yield* add(others.rows.map((row) => row.name ?? '').toSorted(compareText));
   return lines;
@@ -68,7 +71,8 @@ interface Found {
 }
 
 /** The rows that these refer to, and the rows of `tables` that refer to them. */
-function linkedReads(found: readonly Found[], tables: readonly Table[]): Read[] {
+function linkedReads(near: readonly Found[], tables: readonly Table[]): Read[] {
+  const found = near.filter(({ table }) => !isHub(table, tables[0]!));
   const links = found.flatMap(({ table, row }) =>
     [...table.fields.values()].filter((field) => isReference(field) && row[field.name]).map((field) => ({ table: field.reference, id: row[field.name]! })));
   const outward = unique(links.map((link) => link.table)).filter((table) => !platformTable(table)).map((table): Read =>
@@ -80,7 +84,7 @@ function linkedReads(found: readonly Found[], tables: readonly Table[]): Read[] 
     });
     return terms.length > 0 ? [{ table: table.name, filter: where(terms), limit: ROWS_PER_READ }] : [];
   });
-  return [...inward, ...outward];
+  return [...outward, ...inward];
 }
 
 /** Follows references both ways from the action's record, then takes a few rows of each table, until the room is used. */
