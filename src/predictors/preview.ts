@@ -20,16 +20,19 @@ export interface PreviewSettings {
   signal?: AbortSignal;
 }
 
-/** Secrets are masked in all of it but `unmasked`. */
+/** A step as it may be shown: its secrets are masked. */
 export interface PreviewStep {
   /** Its record is named by sys_id. */
   action: Action;
   prediction: Prediction;
-  /** For comparing, never for showing. */
-  unmasked: Prediction;
   /** The instance just before the action. It holds until the next step is asked for. */
   reader: Reader;
   schema: Schema;
+}
+
+export interface ComparableStep extends PreviewStep {
+  /** For comparing, never for showing. */
+  unmasked: Prediction;
 }
 
 /** Takes a user's actions one at a time, checks each and predicts it. */
@@ -45,7 +48,7 @@ export class Preview {
   }
 
   /** `place` says where the action came from, should it be wrong. */
-  async step(given: Action, place?: string): Promise<PreviewStep> {
+  async step(given: Action, place?: string): Promise<ComparableStep> {
     const { predictor, user, now, explain, independent, signal } = this.settings;
     signal?.throwIfAborted();
     const step = ++this.steps;

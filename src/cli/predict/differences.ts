@@ -4,7 +4,7 @@ import { formatTime } from '../../core/time.js';
 import { Comparer, type Side } from '../../evaluation/comparison.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
 import { loadLayers } from '../../instance/sources.js';
-import { Preview, type PreviewStep } from '../../predictors/preview.js';
+import { Preview, type ComparableStep } from '../../predictors/preview.js';
 import { comparisonLines, comparisonMarkdown, describeStep, type DescribedStep } from '../../report/prediction/comparison.js';
 import { Labels } from '../../report/prediction/labels.js';
 import { labelsFor } from '../../report/prediction/render.js';
@@ -13,7 +13,7 @@ import type { Report, Task } from './task.js';
 /** A change may add or remove the table, field or record that an action names. That is a difference, and no mistake. */
 const EXISTS_ON_ONE_SIDE = ['UNKNOWN_TABLE', 'UNKNOWN_FIELD', 'UNKNOWN_RECORD', 'DUPLICATE_RECORD'];
 
-async function attempt(preview: Preview, action: Action): Promise<PreviewStep | InputError> {
+async function attempt(preview: Preview, action: Action): Promise<ComparableStep | InputError> {
   try {
     return await preview.step(action);
   } catch (error) {
@@ -22,7 +22,7 @@ async function attempt(preview: Preview, action: Action): Promise<PreviewStep | 
   }
 }
 
-const sideOf = (result: PreviewStep | InputError): Side => (result instanceof InputError ? { invalid: result.message } : result);
+const sideOf = (result: ComparableStep | InputError): Side => (result instanceof InputError ? { invalid: result.message } : result);
 
 /** `--change`: runs the actions with and without the change, and reports what differs. */
 export async function reportDifferences({ actions, freshReader, settings: given, options, view }: Task): Promise<Report> {
@@ -34,10 +34,10 @@ export async function reportDifferences({ actions, freshReader, settings: given,
 
   const comparer = new Comparer();
   const described: DescribedStep[] = [];
-  const labelsOf = (result: PreviewStep | InputError) => (result instanceof InputError ? new Labels() : labelsFor(result, view));
+  const labelsOf = (result: ComparableStep | InputError) => (result instanceof InputError ? new Labels() : labelsFor(result, view));
   for (const { action, place } of actions) {
     const [before, after] = [await attempt(without, action), await attempt(withChange, action)];
-    const made = [after, before].find((result): result is PreviewStep => !(result instanceof InputError));
+    const made = [after, before].find((result): result is ComparableStep => !(result instanceof InputError));
     if (!made) throw new InputError((after as InputError).code, `${place ? `${place}: ` : ''}${(after as InputError).message}`);
     const step = comparer.add(made.action, { without: sideOf(before), with: sideOf(after) });
     if (step && !options.json) described.push(describeStep(step, { without: await labelsOf(before), with: await labelsOf(after) }, view));

@@ -20,7 +20,7 @@ export function sectionsOf({ messages, effects, gaps, warnings = [], assumptions
 }
 
 /** Reads the names of a step's records and values, and of any others that will be shown beside them. */
-export function labelsFor(step: Omit<PreviewStep, 'unmasked'>, view: View, more: readonly Shown[] = []): Promise<Labels> {
+export function labelsFor(step: PreviewStep, view: View, more: readonly Shown[] = []): Promise<Labels> {
   const { action: { table, sys_id: id }, prediction: { changes } } = step;
   return new Labels().load(step, changes, [...(id ? [{ table, sys_id: id }] : []), ...changes, ...more], view.verbose);
 }
