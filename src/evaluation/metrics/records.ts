@@ -93,5 +93,3 @@ export function compareRecords(predicted: readonly Difference[], truth: readonly
   }
   return best;
 }
-
-export { cellOf };
