@@ -1,12 +1,11 @@
-import colours from 'picocolors';
 import { FAMILIES } from '../bench/catalog/kinds.js';
 import { describeProblem } from '../bench/catalog/load.js';
 import type { Pattern } from '../bench/catalog/pattern.js';
 import type { Industry } from '../bench/catalog/pattern.schema.js';
 import type { CatalogCheck } from '../bench/worlds/check-catalog.js';
+import { colours } from './colours.js';
+import { count } from './prediction/text.js';
 import { printable } from './printable.js';
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const catalogListing = (patterns: readonly Pattern[], industries: readonly Industry[]) => ({
   format: 1,
@@ -15,7 +14,7 @@ export const catalogListing = (patterns: readonly Pattern[], industries: readonl
   industries: industries.map(({ title, processes }) => ({ title, processes: Object.keys(processes) })),
 });
 
-export function renderListing({ count, patterns, industries }: ReturnType<typeof catalogListing>): string {
+export function renderListing({ patterns, industries }: ReturnType<typeof catalogListing>): string {
   const width = Math.max(...patterns.map(({ name }) => name.length));
   const families = FAMILIES.map((family) => ({ family, members: patterns.filter((pattern) => pattern.family === family) })).filter(({ members }) => members.length > 0);
   const own = patterns.filter((pattern) => !pattern.built_in).length;
@@ -27,11 +26,11 @@ export function renderListing({ count, patterns, industries }: ReturnType<typeof
     '',
     ...industries.map(({ title, processes }) => `${colours.bold(title)}: ${processes.join(', ').replaceAll('_', ' ')}`),
     '',
-    `${counted(count, 'pattern')}${own > 0 ? ` (${own} yours)` : ''} in ${families.length} families, and ${industries.length} industries.`,
+    `${count(patterns.length, 'pattern')}${own > 0 ? ` (${own} yours)` : ''} in ${families.length} families, and ${industries.length} industries.`,
   ].join('\n');
 }
 
 export function renderCheck({ patterns, examples, problems }: CatalogCheck): string {
-  if (problems.length === 0) return `${counted(patterns, 'pattern')} and ${counted(examples, 'example')} checked: ${colours.green('all pass')}.`;
-  return [...problems.map((problem) => printable(describeProblem(problem))), colours.red(`${problems.length} of ${counted(patterns, 'pattern')} failed.`)].join('\n');
+  if (problems.length === 0) return `${count(patterns, 'pattern')} and ${count(examples, 'example')} checked: ${colours.green('all pass')}.`;
+  return [...problems.map((problem) => printable(describeProblem(problem))), colours.red(`${problems.length} of ${count(patterns, 'pattern')} failed.`)].join('\n');
 }
