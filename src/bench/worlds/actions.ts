@@ -29,13 +29,17 @@ const settingOf = ({ app, cluster, now }: Scene, random: Random): Setting => ({ 
 
 const heldBy = (app: App, row: Row, field: FieldPlan): string => row[app.column(field.key).name] || (field.role.kind === 'flag' ? 'false' : '');
 
+const assigning = (app: App, field: FieldPlan, row: Row, value: string): Action =>
+  ({ op: 'update', table: app.table(field.table).name, sys_id: idOf(row), values: { [app.column(field.key).name]: value } });
+
 /** An update that gives the field any value but the one that it has. */
 export function revision(scene: Scene, field: FieldPlan, row: Row, random: Random): Action {
   const { app } = scene;
-  const setting = settingOf(scene, random);
-  const draws = Array.from({ length: DRAWS }, () => (field.role.start && random.chance(0.3) ? startValue : anyValue)(app, field, setting, random));
-  const value = draws.find((drawn) => drawn !== heldBy(app, row, field)) ?? draws[0]!;
-  return { op: 'update', table: app.table(field.table).name, sys_id: idOf(row), values: { [app.column(field.key).name]: value } };
+  let value = heldBy(app, row, field);
+  for (let draws = 0; draws < DRAWS && value === heldBy(app, row, field); draws++) {
+    value = (field.role.start && random.chance(0.3) ? startValue : anyValue)(app, field, settingOf(scene, random), random);
+  }
+  return assigning(app, field, row, value);
 }
 
 /** A person fills in a new record's references and what its insert rules read, and leaves the rest to defaults. */
@@ -54,23 +58,29 @@ function insertion(scene: Scene, table: string, random: Random): Action {
   return { op: 'insert', table: name, sys_id: app.id('new', code, scene.now), values };
 }
 
-/** An action on one of the cluster's seed records; undefined when none of them is left. */
-export async function drawAction(scene: Scene, intent: Intent, random: Random): Promise<Action | undefined> {
+/** The update that an intent asks for; undefined when the record already has the value that it aims at. */
+export function updateOf(scene: Scene, intent: Intent, row: Row, random: Random): Action | undefined {
+  const { app } = scene;
+  const field = fieldPlan(app.blueprint, intent.field!);
+  const held = heldBy(app, row, field);
+  if (intent.resave) return assigning(app, field, row, held);
+  if (intent.value === undefined) return revision(scene, field, row, random);
+  const goal = intent.value && hasNamedValues(field.role.kind) ? app.choice(field, intent.value).value : intent.value;
+  return goal === held ? undefined : assigning(app, field, row, goal);
+}
+
+/**
+ * An action on one of the cluster's seed records; undefined when none is left. When all have the value that it aims at,
+ * `orReset` moves one away from it, so that a later action can set the rules off again.
+ */
+export async function drawAction(scene: Scene, intent: Intent, random: Random, { orReset = false } = {}): Promise<Action | undefined> {
   const { app, state, cluster } = scene;
-  const ids = recordIds(app, intent.table, cluster);
-  if (ids.length === 0) return undefined;
   if (intent.op === 'insert') return insertion(scene, intent.table, random);
   const table = app.table(intent.table).name;
-  const [result] = await state.read([{ table, filter: where(isIn('sys_id', ids)) }]);
+  const [result] = await state.read([{ table, filter: where(isIn('sys_id', recordIds(app, intent.table, cluster))) }]);
   const rows = random.shuffle(result!.rows);
   if (!rows[0]) return undefined;
   if (intent.op === 'delete') return { op: 'delete', table, sys_id: idOf(rows[0]) };
-
-  const field = fieldPlan(app.blueprint, intent.field!);
-  const update = (row: Row, value: string): Action => ({ op: 'update', table, sys_id: idOf(row), values: { [app.column(field.key).name]: value } });
-  if (intent.resave) return update(rows[0], heldBy(app, rows[0], field));
-  const goal = intent.value && hasNamedValues(field.role.kind) ? app.choice(field, intent.value).value : intent.value;
-  const ready = goal === undefined ? undefined : rows.find((row) => heldBy(app, row, field) !== goal);
-  // When every record is there already, moving one away lets a later action set the rules off again.
-  return ready ? update(ready, goal!) : revision(scene, field, rows[0], random);
+  const update = rows.map((row) => updateOf(scene, intent, row, random)).find(Boolean);
+  return update ?? (orReset ? revision(scene, fieldPlan(app.blueprint, intent.field!), rows[0], random) : undefined);
 }

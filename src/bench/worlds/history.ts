@@ -64,7 +64,7 @@ export async function liveHistory(workshop: Workshop, count: number): Promise<St
     if (draws > (count + 5) * DRAWS_PER_TRANSITION) return undefined;
     const at = transitions.length;
     const time = random.chance(SAME_SECOND) ? clock : Math.max(clock, HISTORY_START + (at * pace + random.between(0, pace)) * SECOND);
-    const action = await drawAction({ app, state, cluster: random.pick(clusters), now: time }, drawHabit(habits, random).intent, random);
+    const action = await drawAction({ app, state, cluster: random.pick(clusters), now: time }, drawHabit(habits, random).intent, random, { orReset: true });
     const stamp = { now: formatTime(time), user: random.pick(USERS) };
     const execution = action && (await rehearse(state, action, stamp, secret, false));
     if (!execution || flawOf(execution)) continue;

@@ -58,7 +58,7 @@ export async function tryNewest(app: App, seed: string, intent: Intent, { wanted
   const hits: Execution[] = [];
   for (let at = 0; hits.length < wanted && hits.length + tries - at >= wanted; at++) {
     const action = await drawAction({ app, state, cluster: TEST_CLUSTERS[at % TEST_CLUSTERS.length]!, now: CASES_START }, intent, random);
-    if (!action) break;
+    if (!action) continue;
     const execution = await rehearse(state, action, { now: formatTime(CASES_START), user: USERS[at % USERS.length]! }, seed, false);
     const flaw = flawOf(execution);
     if (flaw) return { hits: [], flaw };
