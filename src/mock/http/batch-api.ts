@@ -1,8 +1,9 @@
 import { STATUS_CODES } from 'node:http';
+import { isObject } from '../../instance/remote/reply.js';
 import { api } from './api.js';
 import { requestLine, type LoggedRequest, type Session } from './call.js';
 import { itemTurnedAway } from './overload.js';
-import { apiRefused, failure, isObject, json, jsonBody, refusal } from './replies.js';
+import { apiRefused, failure, json, jsonBody, refusal } from './replies.js';
 
 const MEGABYTE = 2 ** 20;
 const LARGEST_ITEM_IN = 5 * MEGABYTE;

@@ -36,5 +36,3 @@ export async function jsonBody(request: Request): Promise<unknown> {
     throw refusal(400, 'Exception while reading request', 'The payload is not valid JSON.');
   }
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);

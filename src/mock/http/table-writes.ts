@@ -5,11 +5,12 @@ import { is, where } from '../../core/query/filter.js';
 import { classOf, idOf, type Row } from '../../core/reader.js';
 import { readOne, type Reading } from '../../core/reading.js';
 import type { Execution } from '../../engine/execution.js';
+import { isObject } from '../../instance/remote/reply.js';
 import { fieldOf, type Table } from '../../instance/table.js';
 import type { Call } from './call.js';
 import { replyRows } from './columns.js';
 import { DisplayValues } from './display-values.js';
-import { isObject, json, jsonBody, noRecord, refusal } from './replies.js';
+import { json, jsonBody, noRecord, refusal } from './replies.js';
 import { visibleRecord } from './table-reads.js';
 
 const failed = (detail: string) => refusal(403, 'Operation Failed', detail);
