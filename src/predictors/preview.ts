@@ -35,6 +35,15 @@ export interface ComparableStep extends PreviewStep {
   unmasked: Prediction;
 }
 
+let latest: { token: string; schema: Schema } | undefined;
+
+/** Reading the dictionary again costs as much as a small prediction, so the last one is kept while its configuration stands. */
+function schemaOf({ configurationToken: token }: Reader): Schema {
+  if (!token) return new Schema();
+  if (latest?.token !== token) latest = { token, schema: new Schema() };
+  return latest.schema;
+}
+
 /** Takes a user's actions one at a time, checks each and predicts it. */
 export class Preview {
   private readonly state: PredictedState;
@@ -59,7 +68,8 @@ export class Preview {
     }
     this.last = undefined;
 
-    const [reader, schema] = [this.state.reader(), new Schema()];
+    const reader = this.state.reader();
+    const schema = schemaOf(reader);
     const watch = new SecretWatch(reader);
     let action = given;
     const unmasked = await measured({ reader }, async () => {
