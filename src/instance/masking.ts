@@ -25,7 +25,7 @@ const NAMING_KEYS = new Set(['op', 'table', 'sys_id', 'field', 'basis', 'kind', 
 
 function* isSecretColumn(schema: Schema, tableName: string, path: string): Reading<boolean> {
   const [name = '', ...rest] = path.split('.');
-  const field = (yield* schema.table(tableName)).fields.get(name) ?? fieldFromDictionary({ element: name });
+  const field = (tableName ? (yield* schema.table(tableName)).fields.get(name) : undefined) ?? fieldFromDictionary({ element: name });
   return rest.length > 0 ? yield* isSecretColumn(schema, field.reference, rest.join('.')) : isSecretField(field);
 }
 
