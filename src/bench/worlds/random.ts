@@ -1,5 +1,7 @@
 import { stableId } from '../../core/ids.js';
 
+const CONSONANTS = [...'bcdfghjkmnpqrstvwxz'];
+
 /** Random choices that follow from their seed alone (the sfc32 generator). */
 export class Random {
   private readonly state: Int32Array;
@@ -40,6 +42,6 @@ export class Random {
 
   /** Short and hard to mistake for a word. */
   code(length: number): string {
-    return Array.from({ length }, () => this.pick([...'bcdfghjkmnpqrstvwxz'])).join('');
+    return Array.from({ length }, () => this.pick(CONSONANTS)).join('');
   }
 }

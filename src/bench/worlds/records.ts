@@ -1,4 +1,3 @@
-import { obtain } from '../../core/collections.js';
 import type { Row } from '../../core/reader.js';
 import type { Tables } from '../../instance/layer.js';
 import { NAME_COLUMN, NUMBER_COLUMN, type App } from '../catalog/app.js';
@@ -43,20 +42,20 @@ export function seedRecords(app: App, seed: string, clusters: readonly number[])
   const tables = app.blueprint.tables.filter(({ kind }) => kind).map((plan): [string, Row[]] => {
     const { name, label } = app.table(plan.key);
     const fields = app.blueprint.fields.filter(({ table }) => table === plan.key);
-    const streams = new Map<string, Random>();
-    const stream = (key: string) => obtain(streams, key, () => new Random(seed, plan.key, key));
+    const streams = fields.map(({ key }) => new Random(seed, key));
+    const names = new Random(seed, plan.key);
     let count = 0;
     const rows = clusters.flatMap((cluster) => recordIds(app, plan.key, cluster).map((id, position): Row => {
       const now = TEST_CLUSTERS.includes(cluster) ? CASES_START : (HISTORY_START + HISTORY_END) / 2;
       const setting = { now, related: (field: FieldPlan) => seedTarget(app, field, cluster, position) };
-      const cells = fields.map((field) => [app.column(field.key).name, startValue(app, field, setting, stream(field.key))]);
-      return {
-        sys_id: id,
-        ...(plan.parent && { sys_class_name: name }),
-        [NAME_COLUMN]: `${label} ${stream(NAME_COLUMN).code(3).toUpperCase()}`,
-        ...(isNumbered(plan) && { [NUMBER_COLUMN]: numberPrefix(app, plan) + String(++count).padStart(7, '0') }),
-        ...Object.fromEntries(cells.filter(([, value]) => value !== '')),
-      };
+      const row: Record<string, string> = { sys_id: id, [NAME_COLUMN]: `${label} ${names.code(3).toUpperCase()}` };
+      if (plan.parent) row.sys_class_name = name;
+      if (isNumbered(plan)) row[NUMBER_COLUMN] = numberPrefix(app, plan) + String(++count).padStart(7, '0');
+      for (const [at, field] of fields.entries()) {
+        const value = startValue(app, field, setting, streams[at]!);
+        if (value !== '') row[app.column(field.key).name] = value;
+      }
+      return row;
     }));
     return [name, rows];
   });

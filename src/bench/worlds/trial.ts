@@ -5,6 +5,7 @@ import { formatTime } from '../../core/time.js';
 import { execute } from '../../engine/engine.js';
 import type { Execution } from '../../engine/execution.js';
 import type { Stamp } from '../../instance/apply-changes.js';
+import type { Tables } from '../../instance/layer.js';
 import { RowStore } from '../../instance/store.js';
 import type { App } from '../catalog/app.js';
 import { behaviourRows } from '../catalog/behaviour.js';
@@ -19,6 +20,14 @@ import { seedRecords, TEST_CLUSTERS } from './records.js';
 /** What a script leaves behind when it is fed a value that its author did not foresee. */
 const NONSENSE = /NaN|undefined|Infinity|\[object |^null$/;
 const MOST_CHANGES = 60;
+const TRIAL_CLUSTERS = TEST_CLUSTERS.slice(0, 2);
+
+/** Quicker than loading layers, which looks for a row to replace for each row. */
+export function storeOf(...parts: readonly Tables[]): RowStore {
+  const store = new RowStore();
+  for (const [table, rows] of parts.flatMap((part) => Object.entries(part))) for (const row of rows) store.put(table, row);
+  return store;
+}
 
 /** Why an execution cannot serve as truth, if it cannot. */
 export function flawOf({ gaps, changes }: Execution): string | undefined {
@@ -52,12 +61,12 @@ export interface Trial {
 
 /** Tries actions of one sort on the test records, until the newest placement has acted `wanted` times or something goes wrong. */
 export async function tryNewest(app: App, seed: string, intent: Intent, { wanted, tries }: { wanted: number; tries: number }): Promise<Trial> {
-  const state = new RowStore({ tables: configurationOf(app) }, { tables: seedRecords(app, seed, TEST_CLUSTERS) });
+  const state = storeOf(configurationOf(app), seedRecords(app, seed, TRIAL_CLUSTERS));
   const acted = actedIn(app, app.blueprint.placements.length - 1);
   const random = new Random(seed, 'trial');
   const hits: Execution[] = [];
   for (let at = 0; hits.length < wanted && hits.length + tries - at >= wanted; at++) {
-    const action = await drawAction({ app, state, cluster: TEST_CLUSTERS[at % TEST_CLUSTERS.length]!, now: CASES_START }, intent, random);
+    const action = await drawAction({ app, state, cluster: TRIAL_CLUSTERS[at % TRIAL_CLUSTERS.length]!, now: CASES_START }, intent, random);
     if (!action) continue;
     const execution = await rehearse(state, action, { now: formatTime(CASES_START), user: USERS[at % USERS.length]! }, seed, false);
     const flaw = flawOf(execution);

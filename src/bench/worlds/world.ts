@@ -3,7 +3,6 @@ import { stableId } from '../../core/ids.js';
 import type { Reader } from '../../core/reader.js';
 import type { Layer, Tables } from '../../instance/layer.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
-import { RowStore } from '../../instance/store.js';
 import { SHIFTS, type Access, type Shift } from '../benchmark.js';
 import type { App } from '../catalog/app.js';
 import { configurationOf, mergeTables } from '../catalog/configuration.js';
@@ -22,6 +21,7 @@ import { acrossLevels, shiftRules, shiftSchema, type Twin } from './shifts.js';
 import { drawVocabulary } from './skeleton.js';
 import type { StoredCase, StoredWorld } from './stored.js';
 import { countCases, meetsQuotas, summariseApp } from './summary.js';
+import { storeOf } from './trial.js';
 import { translator, unseenApp } from './unseen.js';
 import { workloadOf } from './workload.js';
 
@@ -47,7 +47,7 @@ interface Variant {
   edits?: Layer;
 }
 
-const ATTEMPTS = 2;
+const ATTEMPTS = 4;
 const RESTRICTED = 0.5;
 
 function instanceOf(app: App, seed: string, clusters: readonly number[], auditsInserts: boolean): Tables {
@@ -85,7 +85,7 @@ async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld 
   const vocabulary = drawVocabulary(order.industry, random);
   const composition = await compose(order, order.patterns, vocabulary, seed, random);
   const { app } = composition;
-  const state = new RowStore({ tables: instanceOf(app, seed, [...TEST_CLUSTERS, ...trainingClusters(order.training)], order.auditsInserts) });
+  const state = storeOf(instanceOf(app, seed, [...TEST_CLUSTERS, ...trainingClusters(order.training)], order.auditsInserts));
   // Names and sys_ids come from other hashes than this one, so nothing that a reader shows says anything about it.
   const secret = stableId('secret', seed);
   const workshop = { app, state, secret, habits: workloadOf(composition), random };
@@ -95,7 +95,7 @@ async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld 
   const bases = await drawCases(workshop, order.cases, [...composition.roots.slice(0, 1), ...composition.required]);
   const other = unseenApp(app, drawVocabulary(order.unseenIndustry, random), random);
   const unseen = { tables: instanceOf(other, seed, TEST_CLUSTERS, order.auditsInserts) };
-  const unseenState = new RowStore(unseen);
+  const unseenState = storeOf(unseen.tables);
   const cases = await assemble(order.name, {
     none: { state, twins: bases.map((base) => ({ base, steps: base.steps })) },
     modified: await editedVariant(workshop, bases, 'modified'),
