@@ -18,7 +18,7 @@ export interface Suite extends Pick<SuiteFile, 'train' | 'predictors' | 'steps' 
   open(): Promise<Benchmark>;
 }
 
-export const DEFAULT_SUITE = 'demo';
+export const DEFAULT_SUITE = 'default';
 
 const withoutExtension = (file: string): string => basename(file).replace(/\.ya?ml$/i, '');
 

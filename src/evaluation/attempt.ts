@@ -16,16 +16,20 @@ const CHANGE_DEFAULTS = { op: 'update', sys_id: '', old: '', new: '', generated:
 /** Such as a wrong key: every other case would fail in the same way, so none is counted. */
 const stopsRun = (error: unknown): boolean => (error as { stopsRun?: unknown } | null)?.stopsRun === true;
 
-async function checked(answer: Partial<Prediction> | undefined): Promise<Prediction> {
-  if (!Array.isArray(answer?.changes)) throw new Error('The predictor returned no "changes" array.');
-  const changes = answer.changes.map((change): Change => ({ ...CHANGE_DEFAULTS, ...change }));
-  return checkFormat<Prediction>('prediction', makePrediction({ ...answer, changes }), 'The prediction');
+/** Inserted fields that name no record are taken to be of one new record in their table. */
+function completed(given: Partial<Change>): Change {
+  const change = { ...CHANGE_DEFAULTS, ...given } as Change;
+  return change.op === 'insert' && change.sys_id === '' ? { ...change, sys_id: `new-${change.table}` } : change;
 }
 
-function kept({ outcome, changes, gaps, usage, detail = {} }: Prediction, started: number): Attempt {
-  const saved = Object.entries(detail).filter(([key]) => SAVED_DETAIL.includes(key));
-  const ms = usage.ms || Math.round((performance.now() - started) * 100) / 100;
-  return { outcome, changes, gaps, usage: { ...usage, ms }, ...(saved.length > 0 && { detail: Object.fromEntries(saved) }) };
+async function kept(answer: Partial<Prediction> | undefined, elapsed: number): Promise<Attempt> {
+  if (!Array.isArray(answer?.changes)) throw new Error('The predictor returned no "changes" array.');
+  const saved = Object.entries(answer.detail ?? {}).filter(([key]) => SAVED_DETAIL.includes(key));
+  // What is checked is what the journal will give back, where NaN has become null.
+  const stored = JSON.parse(JSON.stringify({ ...answer, detail: saved.length > 0 ? Object.fromEntries(saved) : undefined }));
+  const prediction = makePrediction({ ...stored, changes: stored.changes.map(completed) });
+  const { outcome, changes, gaps, usage, detail } = await checkFormat<Prediction>('prediction', prediction, 'The prediction');
+  return { outcome, changes, gaps, usage: { ...usage, ms: usage.ms || Math.round(elapsed * 100) / 100 }, detail };
 }
 
 /** Fitting is not timed, but fails a case as predicting does. */
@@ -34,11 +38,14 @@ export async function attempt(fitting: Promise<Predictor>, predict: (predictor: 
   try {
     const predictor = await fitting;
     started = performance.now();
-    return kept(await checked(await predict(predictor)), started);
+    return await kept(await predict(predictor), performance.now() - started);
   } catch (error) {
     if (stopsRun(error)) throw error;
+    // A model's error carries what it cost and what was said.
     const { usage, detail } = (error ?? {}) as Partial<Prediction>;
-    return { ...kept(makePrediction({ usage, detail }), started), error: messageOf(error) || 'The predictor failed without a message.' };
+    const elapsed = performance.now() - started;
+    const spent = await kept({ changes: [], usage, detail }, elapsed).catch(() => kept({ changes: [] }, elapsed));
+    return { ...spent, error: messageOf(error) || 'The predictor failed without a message.' };
   }
 }
 

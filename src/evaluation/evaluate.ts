@@ -1,4 +1,5 @@
 // From what the user asked for to a journal that holds every result.
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import type { Benchmark } from '../bench/benchmark.js';
 import { openBenchmark } from '../bench/open.js';
@@ -37,35 +38,39 @@ export interface EvalOptions extends ModelOptions {
 }
 
 export interface Observer {
+  preparing?(): void;
   started?(folder: string, done: number, total: number): void;
   advanced?(failed: boolean): void;
   note?(message: string): void;
 }
 
-const DEFAULT_CONCURRENCY = 4;
+/** A model's server is shared, so it gets few requests at once; otherwise each core takes one, as far as the engine has workers. */
+const defaultConcurrency = ({ model }: EvalOptions): number => (model ? 4 : Math.min(Math.max(availableParallelism(), 2), 8));
 
-async function openData({ suite: named, data, train }: EvalOptions): Promise<{ suite: Partial<Suite>; benchmark: Benchmark; training?: Benchmark }> {
-  const suite = named === undefined && data !== undefined ? undefined : await readSuite(named ?? DEFAULT_SUITE);
+async function openData({ data, train }: EvalOptions, suite: Suite | undefined): Promise<{ benchmark: Benchmark; training?: Benchmark }> {
   const benchmark = data === undefined ? await suite!.open() : await openBenchmark(data);
-  const trainPath = train ?? suite?.train;
-  if (trainPath === undefined) return { suite: suite ?? {}, benchmark };
-  return { suite: suite ?? {}, benchmark, training: data !== undefined && resolve(trainPath) === resolve(data) ? benchmark : await openBenchmark(trainPath) };
+  if (train === undefined) return { benchmark };
+  return { benchmark, training: data !== undefined && resolve(train) === resolve(data) ? benchmark : await openBenchmark(train) };
 }
 
-/** Runs whatever the folder's journal still lacks, and returns the folder. */
-export async function evaluate(options: EvalOptions, observer: Observer = {}): Promise<string> {
-  const slices = options.slice && unique(options.slice.map(caseSliceNamed)).toSorted();
-  const session = await openModelSession(options, (message) => observer.note?.(message));
-  const { suite, benchmark, training } = await openData(options);
-  const { steps = suite.steps, limit = suite.limit, trials = suite.trials ?? 1, predictions = [], shard, concurrency = DEFAULT_CONCURRENCY } = options;
-  // A recorded tool call is defined by the true steps before it.
-  const rollout = options.rollout ?? suite.rollout ?? (benchmark.trajectories.length > 0 ? 'grounded' : 'open');
-  const everyCase = await planCases(benchmark, { slices, steps, limit });
-  const cases = shard ? shardOf(everyCase, shard) : everyCase;
-  const trainer = new Trainer(benchmark, training, ({ name }) => observer.note?.(`${name} has no past transitions to learn from. Give it some with --train.`));
-  const predictors = options.predictor ?? (predictions.length > 0 ? [] : (suite.predictors ?? PREDICTOR_NAMES));
-  const { contenders, skipped, files } = await lineUp({ predictors, predictions }, benchmark, session.contenders);
+/** The command line overrides the suite. A file of predictions stands alone, unless predictors are named beside it. */
+function withSuite(options: EvalOptions, suite: Partial<Suite> = {}): EvalOptions {
+  const { train = suite.train, steps = suite.steps, rollout = suite.rollout, trials = suite.trials, limit = suite.limit } = options;
+  const predictor = options.predictor ?? (options.predictions ? [] : (suite.predictors ?? PREDICTOR_NAMES));
+  return { ...options, predictor, train, steps, rollout, trials, limit, slice: options.slice && unique(options.slice.map(caseSliceNamed)).toSorted() };
+}
 
+async function prepare(given: EvalOptions, observer: Observer) {
+  const suite = given.suite === undefined && given.data !== undefined ? undefined : await readSuite(given.suite ?? DEFAULT_SUITE);
+  const options = withSuite(given, suite);
+  const { predictor: names = [], predictions = [], slice, steps, limit, shard } = options;
+  // Making the cases may take a while, so a mistaken name is found first.
+  const session = await openModelSession(options, (message) => observer.note?.(message));
+  const predictors = new Map(await Promise.all(names.map(async (name) => [name, await session.contenders(name)] as const)));
+  observer.preparing?.();
+  const { benchmark, training } = await openData(options, suite);
+  const everyCase = await planCases(benchmark, { slices: slice, steps, limit });
+  const { contenders, skipped, files } = await lineUp({ predictors, predictions }, benchmark);
   const run: Run = {
     format: 1,
     versions: { cascade: packageVersion(), metrics: METRICS_VERSION },
@@ -76,9 +81,10 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
       data: benchmark.fingerprint,
       train: training?.fingerprint ?? null,
       steps: steps ?? null,
-      rollout,
-      trials,
-      slice: slices,
+      // A recorded tool call is defined by the true steps before it.
+      rollout: options.rollout ?? (benchmark.trajectories.length > 0 ? 'grounded' : 'open'),
+      trials: options.trials ?? 1,
+      slice: slice && [...slice],
       limit: limit ?? null,
       shard: shard ? `${shard.index}/${shard.of}` : null,
       files,
@@ -89,14 +95,23 @@ export async function evaluate(options: EvalOptions, observer: Observer = {}): P
     cases: everyCase.length,
     steps: stepsIn(everyCase),
   };
-  const folder = options.out ?? defaultFolder(run);
+  const trainer = new Trainer(benchmark, training, ({ name }) => observer.note?.(`${name} had no past transitions to learn from. Give some with --train.`));
+  return { run, session, contenders, trainer, cases: shard ? shardOf(everyCase, shard) : everyCase };
+}
+
+/** Runs whatever the folder's journal still lacks, and returns the folder. */
+export async function evaluate(options: EvalOptions, observer: Observer = {}): Promise<string> {
+  const { run, session, contenders, trainer, cases } = await prepare(options, observer);
+  const { rollout, trials } = run.settings;
+  const total = stepsIn(cases) * contenders.length * trials;
+  const folder = options.out ?? (await defaultFolder(run, total));
   await claimFolder(folder, run);
   await session.resume(readResults(folder));
   const soFar = await progressSoFar(readResults(folder), cases);
   const journal = await Journal.open(folder);
-  observer.started?.(folder, soFar.results, stepsIn(cases) * contenders.length * trials);
+  observer.started?.(folder, soFar.results, total);
   try {
-    await playAll({ cases, contenders, trainer, rollout, trials, concurrency, soFar }, (result) => {
+    await playAll({ cases, contenders, trainer, rollout, trials, soFar, concurrency: options.concurrency ?? defaultConcurrency(options) }, (result) => {
       journal.append(result);
       observer.advanced?.(result.error !== undefined);
     });

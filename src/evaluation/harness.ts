@@ -21,35 +21,35 @@ export interface Contest {
   soFar: ProgressSoFar;
 }
 
-function playsLeft({ contenders, trials, rollout, soFar }: Contest, { name, steps }: PlannedCase): Omit<Play, 'fit'>[] {
-  return contenders.flatMap((contender) =>
-    Array.from({ length: trials }, (_, at) => at + 1).flatMap((trial) => {
-      const key = playKey(systemOf(contender), name, trial);
-      return soFar.finished.has(key) ? [] : [{ contender, name, trial, steps, rollout, journalled: soFar.unfinished.get(key) ?? new Map() }];
-    }));
+function playsLeft({ trials, rollout, soFar }: Contest, contender: Contender, { name, steps }: PlannedCase): Omit<Play, 'fit'>[] {
+  return Array.from({ length: trials }, (_, at) => at + 1).flatMap((trial) => {
+    const key = playKey(systemOf(contender), name, trial);
+    return soFar.finished.has(key) ? [] : [{ contender, name, trial, steps, rollout, journalled: soFar.unfinished.get(key) ?? new Map() }];
+  });
 }
 
 /** A world is loaded when its first play is due, and let go after its last. */
 async function* playsIn(contest: Contest, entry: WorldEntry, cases: readonly PlannedCase[]): AsyncGenerator<AsyncIterable<Result>> {
-  if (cases.every((planned) => playsLeft(contest, planned).length === 0)) return;
+  const plays = contest.contenders.flatMap((contender) => cases.flatMap((planned) => playsLeft(contest, contender, planned)));
+  if (plays.length === 0) return;
   const stage = { name: entry.name, world: await entry.load(), rules: new RuleWatch() };
   const byName = new Map(stage.world.cases.map((of) => [of.name, of]));
   const fitterFor = await contest.trainer.forWorld(stage.world);
-  for (const planned of cases) {
-    const of = byName.get(planned.name)!;
-    const fit = fitterFor(of);
-    for (const play of playsLeft(contest, planned)) yield playCase({ ...play, fit }, of, stage);
+  for (const play of plays) {
+    const of = byName.get(play.name)!;
+    yield playCase({ ...play, fit: fitterFor(of) }, of, stage);
   }
 }
 
+/** Contenders take turns, so that a quick one's times do not include waiting for a slow one. */
 async function* allPlays(contest: Contest): AsyncGenerator<AsyncIterable<Result>> {
-  for (const planned of contest.cases) {
-    if (!('trajectory' in planned)) continue;
-    const fit = contest.trainer.forTrajectory(planned.trajectory);
-    for (const play of playsLeft(contest, planned)) yield playTrajectory({ ...play, fit }, planned.trajectory);
+  for (const contender of contest.contenders) {
+    for (const planned of contest.cases.filter((found) => 'trajectory' in found)) {
+      const fit = contest.trainer.forTrajectory(planned.trajectory);
+      for (const play of playsLeft(contest, contender, planned)) yield playTrajectory({ ...play, fit }, planned.trajectory);
+    }
   }
-  const onInstances = contest.cases.filter((planned) => 'world' in planned);
-  for (const [entry, cases] of groupBy(onInstances, ({ world }) => world)) yield* playsIn(contest, entry, cases);
+  for (const [entry, cases] of groupBy(contest.cases.filter((found) => 'world' in found), ({ world }) => world)) yield* playsIn(contest, entry, cases);
 }
 
 /** After a failure nothing new starts, but steps under way are finished and kept, since a model has been paid for them. */

@@ -1,7 +1,6 @@
 // Who takes part in a run, and who cannot.
 import { readFileSync } from 'node:fs';
 import type { Benchmark } from '../bench/benchmark.js';
-import { unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import { PREDICTOR_NAMES } from '../predictors/registry.js';
@@ -14,8 +13,8 @@ export interface LineUp extends Pick<Run, 'skipped'>, Pick<Run['settings'], 'fil
 }
 
 export interface Entrants {
-  /** Built-in names, and paths of modules. */
-  predictors: readonly string[];
+  /** By built-in name or module path. A predictor that needs a model has no contenders when none is named. */
+  predictors: ReadonlyMap<string, readonly Contender[]>;
   /** Paths of files of predictions. */
   predictions: readonly string[];
 }
@@ -28,11 +27,9 @@ function checkLineUp({ contenders, skipped }: LineUp): void {
   throw new InputError('NO_PREDICTOR', `Every predictor was skipped: ${skipped.map(({ predictor, reason }) => `${predictor} ${reason}`).join('; ')}.`);
 }
 
-/** `contendersNamed` gives none for a predictor that needs a model when none is named. */
-export async function lineUp(entrants: Entrants, benchmark: Benchmark, contendersNamed: (name: string) => Promise<Contender[]>): Promise<LineUp> {
+export async function lineUp(entrants: Entrants, benchmark: Benchmark): Promise<LineUp> {
   const found: LineUp = { contenders: [], skipped: [], files: {} };
-  for (const name of unique(entrants.predictors)) {
-    const contenders = await contendersNamed(name);
+  for (const [name, contenders] of entrants.predictors) {
     const predictor = contenders[0]?.predictor;
     if (!predictor) found.skipped.push({ predictor: name, reason: 'needs a model (--model)' });
     else if (benchmark.trajectories.length > 0 && !predictor.predictTool) {

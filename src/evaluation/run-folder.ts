@@ -6,7 +6,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import { checkFormat } from '../instance/check-format.js';
 import { readJson } from '../instance/files/text.js';
-import { journalPath } from './journal.js';
+import { journalPath, readResults } from './journal.js';
 import { systemLabel } from './result.js';
 import type { Run } from './run.schema.js';
 
@@ -50,13 +50,20 @@ export function differencesBetween(before: Run, after: Run, [was, is]: readonly 
     .map((name) => `${name} ${was} ${shown(first[name])} and ${is} ${shown(second[name])}`);
 }
 
-/** Under `runs/`: the same command finds its unfinished run again, and a finished run is never overwritten. */
-export function defaultFolder(run: Run): string {
+async function isFinished(folder: string, total: number): Promise<boolean> {
+  if (!existsSync(summaryPath(folder))) return false;
+  let results = 0;
+  for await (const _ of readResults(folder)) results++;
+  return results >= total;
+}
+
+/** Under `runs/`: the same command finds its unfinished run again, and a finished run is never overwritten. `total` counts a finished run's results. */
+export async function defaultFolder(run: Run, total: number): Promise<string> {
   const base = join('runs', `${run.name.replace(/[^\w.-]+/g, '-')}-${stableId(JSON.stringify(identityOf(run))).slice(0, 6)}`);
-  for (let attempt = 1; ; attempt++) {
-    const folder = attempt === 1 ? base : `${base}-${attempt}`;
-    if (!existsSync(summaryPath(folder))) return folder;
-  }
+  const numbered = (count: number) => (count === 1 ? base : `${base}-${count}`);
+  let latest = 1;
+  while (existsSync(numbered(latest + 1))) latest++;
+  return numbered((await isFinished(numbered(latest), total)) ? latest + 1 : latest);
 }
 
 /** Starts a run in a folder, or checks that the run already there is the same one. */

@@ -1,5 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import type { Observer } from '../evaluation/evaluate.js';
+import { colours } from './colours.js';
 import { printable } from './printable.js';
 
 /** A log gets a line this often, and none for a run that is over sooner. */
@@ -29,6 +30,10 @@ export class RunProgress implements Observer {
     // Left to itself the bar switches wrapping off, and a kill would leave the terminal so.
     linewrap: true,
   });
+
+  preparing(): void {
+    if (process.stderr.isTTY) console.error(colours.dim('Preparing the cases and their truth…'));
+  }
 
   started(folder: string, done: number, total: number): void {
     [this.folder, this.done] = [folder, done];

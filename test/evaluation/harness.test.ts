@@ -132,6 +132,7 @@ describe('failures', () => {
     ['throws', { predict: () => Promise.reject(new Error('broke')) }, /broke/],
     ['returns nothing', { predict: async () => {} }, /no "changes"/],
     ['returns a number for a value', { predict: async () => ({ changes: [updated('job', 'count', '0', 1)] }) }, /changes\.0\.new must be string/],
+    ['reports a cost that JSON cannot hold', { predict: async () => ({ changes: [], usage: { requests: NaN } }) }, /usage\.requests must be number/],
     ['cannot be fitted', { fit: () => Promise.reject(new Error('no fit')) }, /no fit/],
   ])('a predictor that %s scores 0, even where nothing changes', async (_, predictor, message) => {
     const [{ scores, error }] = await playOne(noOp, predictor);

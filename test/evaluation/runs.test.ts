@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/evaluation/evaluate.js';
 import { journalPath, readResults } from '../../src/evaluation/journal.js';
 import { mergeRuns } from '../../src/evaluation/merge.js';
+import { writeSummary } from '../../src/evaluation/run-folder.js';
 import { overviewOf } from '../../src/evaluation/summary.js';
 import { renderScores } from '../../src/report/scores.js';
 import { cascade, cleanEnvironment, COMMAND, scratchFolder } from '../support/cli.js';
@@ -93,7 +94,7 @@ describe('a file of predictions', () => {
   test('is scored in either spelling, and a missing step is an error', async () => {
     const results = await collect(readResults(await run({ predictor: undefined, predictions: [PREDICTIONS], concurrency: 1 })));
     expect(results.map(({ scores, error }) => [scores.iou, scores.iou_record, error])).toEqual([
-      [1, null, undefined], [0, 0, 'predictions.jsonl has no line for this step.'], [1 / 2, 0, undefined], [0, 1 / 2, undefined],
+      [1, null, undefined], [0, 0, 'predictions.jsonl has no line for this step.'], [1 / 2, 1, undefined], [0, 1 / 2, undefined],
     ]);
   });
 
@@ -119,4 +120,19 @@ test('a stored run folder opens, and one of a newer format is refused', async ()
   expect([code, JSON.parse(stdout).scores[0].iou]).toEqual([0, 0.6875]);
   writeFileSync(join(folder, 'run.json'), '{"format": 2}');
   await expect(overviewOf(folder)).rejects.toThrow('has format 2');
+});
+
+test('without --out, a finished run is left alone, and one that was only reported on is resumed', async () => {
+  const [start, cwd] = [process.cwd(), scratchFolder()];
+  process.chdir(cwd);
+  try {
+    const first = await run({ out: undefined });
+    writeSummary(first, await summaryOf(first));
+    expect(await run({ out: undefined })).toBe(`${first}-2`);
+    writeFileSync(journalPath(`${first}-2`), '');
+    writeSummary(`${first}-2`, {});
+    expect(await run({ out: undefined })).toBe(`${first}-2`);
+  } finally {
+    process.chdir(start);
+  }
 });

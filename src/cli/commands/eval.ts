@@ -41,7 +41,7 @@ export function registerEval(program: Command): void {
     .option('--slice <slice>', 'score only the cases in a slice, such as shift=none,access=full; may be repeated', repeated)
     .option('--limit <n>', 'score only this many cases, spread over worlds and levels', wholeNumber(1))
     .option('--shard <i/n>', 'run one of n parts; cascade report merges them', shard)
-    .option('--concurrency <n>', 'predictions in flight at once (default: 4)', wholeNumber(1, 256))
+    .option('--concurrency <n>', 'predictions in flight at once (default: one for each core, or 4 with a model)', wholeNumber(1, 256))
     .option('--out <dir>', 'the run folder (default: a new one under runs/)')
     .option('--all-slices', 'also print every combination of level, shift and access')
     .addOption(jsonOption());
