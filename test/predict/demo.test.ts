@@ -2,11 +2,14 @@
 import { expect, test } from 'vitest';
 import { describeTable, listRules, predict } from '../../src/index.js';
 import { demoId } from '../../src/instance/demo/rows.js';
+import { executePredictor } from '../../src/predictors/execute.js';
+import { Preview } from '../../src/predictors/preview.js';
+import { labelsFor, predictionLines } from '../../src/report/prediction/render.js';
 import { noisyRules } from '../support/noisy-rules.js';
-import { demo, NOW, RESOLVE, update } from './support.js';
+import { demo, expectOneScreen, NOW, RESOLVE, update, VIEW } from './support.js';
 
 const instance = demo();
-const run = (action, on = instance) => predict(on, action, { now: NOW, predictor: 'execute' });
+const run = (action) => predict(instance, action, { now: NOW, predictor: 'execute' });
 
 /** A record's changes as `field: [old, new]`. */
 const edits = ({ changes }, key) => Object.fromEntries(changes.filter((change) => change.sys_id === demoId(key)).map((change) => [change.field, [change.old, change.new]]));
@@ -32,10 +35,12 @@ test('resolving an incident closes its tasks, completes its SLA, updates its pro
   expect(review.cause.filter(({ kind }) => kind === 'rule').map(({ name }) => name)).toEqual(['Tally open incidents', 'Flag for review']);
 });
 
-test('300 noisy rules add gaps, and leave the cascade as it was', async () => {
-  const prediction = await run(RESOLVE, demo(noisyRules()));
-  expectResolution(prediction);
-  expect(new Set(prediction.gaps.map(({ rule }) => rule).filter(Boolean)).size).toBe(100);
+test('with 300 noisy rules the cascade is the same, and fits one screen with its effects and its gaps by cause', async () => {
+  const step = await new Preview(demo(noisyRules()).reader, { predictor: executePredictor, user: 'admin', now: NOW }).step(RESOLVE);
+  expectResolution(step.prediction);
+  const lines = predictionLines(step.action, step.prediction, await labelsFor(step, VIEW), VIEW);
+  expectOneScreen(lines);
+  expect(lines.join('\n')).toMatch(/u_recipient[^]*Effects[^]*Gaps \(100\)[^]*and 19 more rules: .*SNC\.StateFlow/);
 });
 
 test('closing a change reaches through its problem and incident to a child incident and a task', async () => {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makePrediction, predict } from '../../src/index.js';
+import { demoId } from '../../src/instance/demo/rows.js';
 import { echoPredictor } from '../../src/predictors/echo.js';
 import { createPredictor, needsModel, PREDICTOR_NAMES } from '../../src/predictors/registry.js';
 import { scratchFolder } from '../support/cli.js';
@@ -56,4 +57,13 @@ test('a predictor reads only what it declares, and has no way to write', async (
   }
   await predict(demo(), RESOLVE, { predictor: { name: 'mine', sees: 'records', predict: look } });
   expect(seen).toMatchObject([undefined, { rows: [], hiddenRows: true }]);
+});
+
+test('every step of a rollout reads the instance afresh', async () => {
+  const title = (value) => ({ tables: { sys_user: [{ sys_id: demoId('admin'), user_name: 'admin', title: value }] } });
+  const states = [demo(title('Before')), demo(title('After'))];
+  let reached = 0;
+  const predictor = { ...echoPredictor, predict: (request) => echoPredictor.predict(request).finally(() => reached++) };
+  const [, second] = await predict({ reader: () => states[reached].store }, [RESOLVE, update('sys_user', 'admin', { title: 'Chief' })], { predictor });
+  expect(cells(second)).toEqual([['sys_user', 'title', 'After', 'Chief']]);
 });

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { demoLayer } from '../../src/instance/demo.js';
 import { RowStore } from '../../src/instance/store.js';
 import { noColours } from '../../src/report/colours.js';
@@ -27,4 +28,9 @@ export function snapshotFile({ tables }) {
   const path = join(scratchFolder(), 'snapshot.json');
   writeFileSync(path, JSON.stringify({ format: 1, tables }));
   return path;
+}
+
+export function expectOneScreen(lines) {
+  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.filter((line) => line.length > 100)).toEqual([]);
 }

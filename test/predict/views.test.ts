@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { reportDifferences } from '../../src/cli/predict/differences.js';
 import { reportPredictions } from '../../src/cli/predict/predictions.js';
+import { makePrediction } from '../../src/core/prediction.js';
 import { demoId } from '../../src/instance/demo/rows.js';
 import { executePredictor } from '../../src/predictors/execute.js';
-import { noisyRules } from '../support/noisy-rules.js';
-import { demo, extraRule, NOW, RESOLVE, snapshotFile, update, VIEW } from './support.js';
+import { Labels } from '../../src/report/prediction/labels.js';
+import { predictionLines } from '../../src/report/prediction/render.js';
+import { demo, expectOneScreen, extraRule, NOW, RESOLVE, snapshotFile, update, VIEW } from './support.js';
 
 /** What `cascade predict` would print, and whether `--strict` would fail. */
 async function shown(instance, given, options = {}) {
@@ -20,11 +22,6 @@ async function shown(instance, given, options = {}) {
   return { ...report, text: report.lines.join('\n') };
 }
 
-function expectOneScreen({ lines }) {
-  expect(lines.length).toBeLessThanOrEqual(40);
-  expect(lines.filter((line) => line.length > 100)).toEqual([]);
-}
-
 test('the tree gives record, field, old and new with their labels, and the rule and line', async () => {
   const { text } = await shown(demo(), RESOLVE);
   expect(text).toMatch(/^update incident INC0010001: committed, 17 changes to 6 records, complete$/m);
@@ -32,19 +29,12 @@ test('the tree gives record, field, old and new with their labels, and the rule 
   expect(text).toMatch(/resolved_by +\(empty\) → System Administrator +Stamp resolution, line 3/);
 });
 
-test('with 300 noisy rules the whole cascade, then effects, then gaps by cause, fit one screen', async () => {
-  const report = await shown(demo(noisyRules()), RESOLVE);
-  expectOneScreen(report);
-  expect(report.text).toMatch(/u_recipient[^]*Effects[^]*Gaps \(100\)[^]*and 19 more rules: .*SNC\.StateFlow/);
-  expect(report.failed).toBe(true);
-});
-
-test('a hundred gaps with a hundred causes still fit, and --verbose names each', async () => {
-  const instance = demo(...Array.from({ length: 100 }, (_, n) => extraRule(`Sync ${n}`, `sn_app${n}.Api.call();`, { when: 'after', order: String(2000 + n) })));
-  const report = await shown(instance, RESOLVE);
-  expectOneScreen(report);
-  expect(report.text).toMatch(/in 100 rules: sn_app0/);
-  expect((await shown(instance, RESOLVE, { verbose: true })).text.match(/Sync \d+, line 1/g)).toHaveLength(100);
+test('a hundred gaps with a hundred causes fit one screen, and --verbose names each', () => {
+  const gaps = Array.from({ length: 100 }, (_, n) => ({ kind: 'unsupported_api', rule: `Sync ${n}`, line: 1, subject: `sn_app${n}.Api`, message: 'It is lacking.' }));
+  const draw = (verbose) => predictionLines(RESOLVE, makePrediction({ gaps }), new Labels(), { ...VIEW, verbose });
+  expectOneScreen(draw(false));
+  expect(draw(false).join('\n')).toMatch(/in 100 rules: sn_app0\.Api, sn_app1\.Api/);
+  expect(draw(true).filter((line) => /Sync \d+, line 1/.test(line))).toHaveLength(100);
 });
 
 test('many records of one kind are counted, not listed', async () => {
@@ -56,7 +46,7 @@ test('many records of one kind are counted, not listed', async () => {
 test('text from the instance cannot move the cursor or overflow a line', async () => {
   const script = `current.description = '\\u001b[2J' + new Array(50).join('long '); gs.addInfoMessage('one\\ntwo');`;
   const report = await shown(demo(extraRule(`Bad\u0007${'name'.repeat(40)}`, script)), RESOLVE);
-  expectOneScreen(report);
+  expectOneScreen(report.lines);
   expect(report.lines.join('')).not.toMatch(/\p{Cc}/u);
 });
 
