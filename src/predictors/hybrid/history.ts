@@ -1,0 +1,35 @@
+import type { Notice } from '../../core/prediction.js';
+import type { Reader } from '../../core/reader.js';
+import { execute } from '../../engine/engine.js';
+import type { Execution, Job } from '../../engine/execution.js';
+import { Archive } from './archive.js';
+import { supportedOrder, underOrder } from './orders.js';
+import { Past, Replayer } from './replay.js';
+import { unexplainedEpisodes } from './residue.js';
+import { findTransactions } from './transactions.js';
+
+export interface Consultation {
+  execution: Execution;
+  /** The gaps that history could not settle. It can choose an order, but never show that nothing else is hidden. */
+  open: Notice[];
+}
+
+/** Fills an execution's gaps from the audit history of similar records, as far as it can. Every gap stays named. */
+export async function consultHistory(reader: Reader, job: Job, first: Execution): Promise<Consultation> {
+  // A script that ran into a limit would do so again in every replay.
+  if (first.gaps.some(({ kind }) => kind === 'limit')) return { execution: first, open: first.gaps };
+  const archive = new Archive(reader);
+  const pasts = (await findTransactions(archive, job.action, first)).map((transaction) => new Past(archive, transaction));
+  const replayer = new Replayer(archive, { ...job.action, table: first.record.table });
+
+  const verdict = first.orders.length > 1 ? await supportedOrder(first.orders, pasts, replayer) : undefined;
+  const ordered = { ...job, order: verdict?.ordering.order };
+  let execution = first;
+  if (verdict) execution = underOrder(verdict.ordering === first.orders[0] ? first : await execute(reader, ordered), first.orders, verdict);
+
+  if (pasts.length > 1 && execution.outcome === 'committed' && execution.gaps.some(({ kind }) => kind !== 'order')) {
+    const episodes = await unexplainedEpisodes(archive, pasts, replayer, ordered);
+    if (episodes.length > 1) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, episodes);
+  }
+  return { execution, open: execution.gaps.filter(({ kind }) => kind !== 'order' || !verdict) };
+}

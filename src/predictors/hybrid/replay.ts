@@ -1,0 +1,169 @@
+import { groupBy, obtain, unique } from '../../core/collections.js';
+import type { Action } from '../../core/action.js';
+import { stableId } from '../../core/ids.js';
+import { netOf } from '../../core/net.js';
+import type { Change, Difference } from '../../core/prediction.js';
+import { looksNumeric } from '../../core/query/compare.js';
+import { formatTime } from '../../core/time.js';
+import { execute } from '../../engine/engine.js';
+import type { Execution, Job } from '../../engine/execution.js';
+import { OverlayReader } from '../../instance/overlay-reader.js';
+import type { StoredRow } from '../learned/induction/records.js';
+import type { Archive } from './archive.js';
+import { inTimeOrder, undone, type PastWrite } from './audit-log.js';
+import type { PastTransaction } from './transactions.js';
+
+/** Replays read the instance too, and a remote one should not be kept busy by them. */
+const REQUESTS = 150;
+const UNORDERED_ROOTS = 3;
+
+const sameValue = (a: string, b: string): boolean => a === b || (looksNumeric(a) && looksNumeric(b) && Number(a) === Number(b));
+const cellOf = ({ sys_id: id, field }: Difference): string => `${id} ${field}`;
+
+/** What today's readable rules make of a past transaction. */
+export interface Replay {
+  execution: Execution;
+  /** Its changes to the fields that the log has too, under the true ids, and spelled as the log has them where the two agree. */
+  echoes: Change[];
+  /** How many of the logged changes it gives. */
+  agreed: number;
+  /** How many of its changes the log lacks or contradicts. */
+  disputed: number;
+}
+
+/** Pairs the replay's new records with the logged ones of the same table that share the most values. */
+function trueIds(replayed: readonly Change[], logged: readonly Difference[]): Map<string, string> {
+  const inserts = (changes: readonly Difference[]) => [...groupBy(changes.filter(({ op }) => op === 'insert'), (change) => change.sys_id)];
+  const pairs = inserts(replayed).flatMap(([ours, mine]) => inserts(logged).filter(([, theirs]) => theirs[0]!.table === mine[0]!.table).map(([id, theirs]) =>
+    ({ ours, id, shared: ours === id ? Infinity : mine.filter((a) => theirs.some((b) => a.field === b.field && a.new === b.new)).length })));
+  const ids = new Map<string, string>();
+  for (const { ours, id } of pairs.sort((a, b) => b.shared - a.shared)) if (!ids.has(ours) && ![...ids.values()].includes(id)) ids.set(ours, id);
+  return ids;
+}
+
+function compare(execution: Execution, logged: readonly Difference[]): Replay {
+  const ids = trueIds(execution.changes, logged);
+  const cells = groupBy(logged, cellOf);
+  let agreed = 0;
+  const echoes = execution.changes.flatMap((made) => {
+    const change = { ...made, sys_id: ids.get(made.sys_id) ?? made.sys_id, new: ids.get(made.new) ?? made.new };
+    const twins = cells.get(cellOf(change)) ?? [];
+    const twin = twins.find((other) => change.generated || sameValue(other.new, change.new));
+    if (twin) agreed++;
+    return twins.length === 0 ? [] : [{ ...change, new: twin?.new ?? change.new }];
+  });
+  return { execution, echoes, agreed, disputed: execution.changes.length - agreed };
+}
+
+/** The instance as it was just before a past transaction, as far as the archive can undo what came after. */
+export class Past {
+  readonly logged: Difference[];
+  /** Names it as evidence. */
+  readonly label: string;
+  readonly now: string;
+  readonly user: string;
+  private state: { reader: OverlayReader; rows: StoredRow[] } | undefined;
+
+  constructor(private readonly archive: Archive, readonly transaction: PastTransaction) {
+    // An insert that the log does not order must still come before the updates of its record.
+    const writes = transaction.writes.toSorted((a, b) => Number(a.op === 'delete') - Number(b.op === 'delete'));
+    const deleted = new Set(writes.filter(({ op }) => op === 'delete').map(({ id }) => id));
+    this.logged = netOf(writes.flatMap(({ op, id, changes }) => (deleted.has(id) && op !== 'delete' ? [] : changes)));
+    this.now = formatTime(transaction.anchor.time);
+    this.user = transaction.anchor.user;
+    this.label = `${transaction.anchor.op} of ${transaction.anchor.table} ${transaction.anchor.id} at ${this.now}`;
+  }
+
+  get rows(): StoredRow[] {
+    return this.rewind().rows;
+  }
+
+  async replay(action: Action, job: Partial<Job>): Promise<Replay> {
+    const { now, user } = this;
+    return compare(await execute(this.rewind().reader, { action, now, user, seed: stableId('replay', now), explore: false, ...job }), this.logged);
+  }
+
+  private rewind(): { reader: OverlayReader; rows: StoredRow[] } {
+    if (this.state) return this.state;
+    const { archive, transaction: { writes } } = this;
+    const first = writes.find(({ checkpoint }) => checkpoint !== '') ?? writes[0]!;
+    const later = groupBy(archive.writes.filter((write) => writes.includes(write) || inTimeOrder(write, first) > 0).sort(inTimeOrder), ({ id }) => id);
+    const reader = new OverlayReader(archive.reader);
+    const rows = [...archive.rows].flatMap(([id, { table, row }]) => {
+      const undoing = later.get(id) ?? [];
+      const absent = undoing.some(({ op }) => op === 'insert') || (archive.deleted.has(id) && undoing.length === 0);
+      const former = undoing.reduceRight(undone, row);
+      if (undoing.length > 0 && absent) reader.remove(table, id);
+      else if (undoing.length > 0) reader.put(table, former);
+      return absent ? [] : [{ table, row: former }];
+    });
+    return (this.state = { reader, rows });
+  }
+}
+
+/** Where a transaction began, and which of that write's fields were given. Transactions of one pattern share it. */
+interface Opening {
+  place: number;
+  fields: readonly string[];
+}
+
+const patternOf = ({ writes }: PastTransaction): string => writes.map(({ op, table, changes }) => `${op} ${table} ${changes.map(({ field }) => field).sort().join()}`).join('\n');
+
+function actionOf({ op, table, id, changes }: PastWrite, fields: readonly string[]): Action {
+  return { op, table, sys_id: id, values: Object.fromEntries(changes.filter(({ field }) => fields.includes(field)).map((change) => [change.field, change.new])) };
+}
+
+/** Runs past transactions again. The log does not say what was asked for, so that is worked out first. */
+export class Replayer {
+  private readonly openings = new Map<string, Opening>();
+  private readonly replays = new Map<Past, Map<string, Replay>>();
+  private readonly lastRequest: number;
+  private halted = false;
+
+  constructor(private readonly archive: Archive, private readonly present: Action) {
+    this.lastRequest = (archive.reader.requests ?? 0) + REQUESTS;
+  }
+
+  /** Undefined once the budget is spent, or a script has run into a limit: it would do so again in every replay. */
+  async replay(past: Past, order?: Job['order']): Promise<Replay | undefined> {
+    const [known, key] = [obtain(this.replays, past, () => new Map<string, Replay>()), order?.join() ?? ''];
+    if (known.has(key) || this.halted) return known.get(key);
+    const pattern = patternOf(past.transaction);
+    if (!this.openings.has(pattern)) this.openings.set(pattern, await this.findOpening(past));
+    const { place, fields } = this.openings.get(pattern)!;
+    if (!this.halted) known.set(key, await this.run(past, actionOf(past.transaction.writes[place]!, fields), { order, record: true }));
+    return known.get(key);
+  }
+
+  private async run(past: Past, action: Action, job: Partial<Job>): Promise<Replay> {
+    const replay = await past.replay(action, job);
+    this.halted ||= replay.execution.gaps.some(({ kind }) => kind === 'limit') || (this.archive.reader.requests ?? 0) > this.lastRequest;
+    return replay;
+  }
+
+  /**
+   * The first write in the log's order is the likeliest opening, but a delete or an unaudited insert has no place in that order,
+   * and a before rule's writes precede their cause. So each is tried, and the one that accounts for the most others is taken.
+   */
+  private async findOpening(past: Past): Promise<Opening> {
+    const { anchor, writes } = past.transaction;
+    const first = writes.find(({ checkpoint }) => checkpoint !== '');
+    const unordered = writes.filter(({ checkpoint }) => checkpoint === '').slice(0, UNORDERED_ROOTS);
+    const likeliest = anchor.checkpoint === '' && anchor.op === this.present.op && anchor.table === this.present.table ? anchor : (first ?? anchor);
+    let best: { write: PastWrite; derived: string[]; reached: number } | undefined;
+    for (const write of unique([likeliest, first ?? anchor, ...unordered, anchor])) {
+      if (best && (this.halted || best.reached === unique(writes.map(({ id }) => id)).length)) break;
+      const { echoes, execution } = await this.run(past, actionOf(write, write.changes.map(({ field }) => field)), { explain: true });
+      const reached = unique(echoes.map((change) => change.sys_id));
+      const derived = execution.trace!.flatMap((entry) => (entry.kind === 'set' && entry.sys_id === write.id && entry.cause.at(-1)?.kind !== 'action' ? [entry.field] : []));
+      if (!best || (reached.length > best.reached && reached.includes(best.write.id))) best = { write, derived, reached: reached.length };
+    }
+    const { write, derived } = best!;
+    const fields = write.changes.map(({ field }) => field);
+    const asked = write.op === this.present.op && write.table === this.present.table ? fields.filter((field) => Object.hasOwn(this.present.values ?? {}, field)) : [];
+    const free = fields.filter((field) => !derived.includes(field));
+    // With the present action's fields alone as its input, whatever else no readable rule set is left for history to explain.
+    const isAlike = asked.some((field) => free.includes(field)) || free.length === 0;
+    return { place: writes.indexOf(write), fields: isAlike && asked.length > 0 ? asked : free.length > 0 ? free : fields };
+  }
+}

@@ -1,0 +1,114 @@
+// Nothing in the audit log links the records of one transaction, so they are joined by time, user and references.
+import { groupBy, obtain, unique } from '../../core/collections.js';
+import type { Action } from '../../core/action.js';
+import type { Difference } from '../../core/prediction.js';
+import { idOf } from '../../core/reader.js';
+import { SECOND } from '../../core/time.js';
+import type { Execution } from '../../engine/execution.js';
+import type { StoredRow } from '../learned/induction/records.js';
+import { isHub, type Archive } from './archive.js';
+import { inTimeOrder, undone, type PastWrite } from './audit-log.js';
+
+export interface PastTransaction {
+  /** The write that resembles one of the present transaction's. */
+  anchor: PastWrite;
+  /** Oldest first. */
+  writes: PastWrite[];
+}
+
+const RECENT_OF_ACTION = 144;
+const RECENT_OF_OTHERS = 48;
+const TABLES_SEARCHED = 4;
+const MOST_TRANSACTIONS = 24;
+const ROUNDS = 5;
+const SAME_TRANSACTION = 2 * SECOND;
+/** Async rules, events and flows run a little later, as `system`. */
+const BACKGROUND_LAG = 15 * SECOND;
+
+/** A write of the present transaction, to look for in the past. */
+type Wanted = Pick<PastWrite, 'op' | 'table'> & { values: Readonly<Record<string, string>>; worth: number };
+
+function wantedWrites(action: Action, { record, changes }: Execution): Wanted[] {
+  const others = [...groupBy(changes.filter((change) => change.sys_id !== record.sys_id), (change) => change.sys_id).values()];
+  const valuesOf = (entries: readonly Difference[]) => Object.fromEntries(entries.filter(({ field }) => field !== '').map((change) => [change.field, change.new]));
+  const derived = changes.filter((change) => change.sys_id === record.sys_id && change.basis !== 'action');
+  return [
+    { op: action.op, table: record.table, values: action.values ?? {}, worth: 1 },
+    ...(action.op === 'update' && derived.length > 0 ? [derived] : []).concat(others).map((entries) => ({ op: entries[0]!.op, table: entries[0]!.table, values: valuesOf(entries), worth: 0.6 })),
+  ];
+}
+
+function resemblance(write: PastWrite, { op, table, values, worth }: Wanted): number {
+  if (write.op !== op || write.table !== table) return 0;
+  const fields = Object.keys(values);
+  const shared = write.changes.filter(({ field }) => fields.includes(field));
+  if (op === 'update' && shared.length === 0) return 0;
+  const equal = shared.filter((change) => values[change.field] === change.new);
+  // A row whose insert the log does not show may have been imported, with no rule run.
+  return worth * (1 + (shared.length + 0.5 * equal.length) / (fields.length || 1)) * (op === 'insert' && write.checkpoint === '' ? 0.9 : 1);
+}
+
+function concurrent(anchor: PastWrite, write: PastWrite): boolean {
+  const lag = write.time - anchor.time;
+  return write.user === anchor.user ? Math.abs(lag) <= SAME_TRANSACTION : write.user === 'system' && lag >= 0 && lag <= BACKGROUND_LAG;
+}
+
+/** A written record as it is now, as the write found it and as the write left it: its references may differ in each. */
+function versionsOf({ rows }: Archive, write: PastWrite): StoredRow[] {
+  const { table, row } = rows.get(write.id)!;
+  const after = { ...row, ...Object.fromEntries(write.changes.map((change) => [change.field, change.new])) };
+  return (write.op === 'update' ? [undone(row, write), after] : [after]).map((version) => ({ table, row: version }));
+}
+
+/** The concurrent writes that references lead to from the anchor, passing through at most one record that was not written. */
+function gather(archive: Archive, anchor: PastWrite): PastWrite[] {
+  const reach = (records: readonly StoredRow[]) => records.flatMap(({ row }) => archive.parentsOf(row)).filter(({ table }) => !isHub(table));
+  const links = new Map<PastWrite, { near: Set<string>; far: Set<string> }>();
+  const linksOf = (write: PastWrite) => obtain(links, write, () => {
+    const parents = reach(versionsOf(archive, write));
+    return { near: new Set([write.id, ...parents.map(({ row }) => idOf(row))]), far: new Set(reach(parents).map(({ row }) => idOf(row))) };
+  });
+  const related = (a: PastWrite, b: PastWrite) => linksOf(a).far.has(b.id) || linksOf(b).far.has(a.id) || [...linksOf(a).near].some((id) => linksOf(b).near.has(id));
+  const candidates = archive.writes.filter((write) => concurrent(anchor, write));
+  const gathered = new Set([anchor]);
+  for (const member of gathered) for (const write of candidates) if (!gathered.has(write) && related(member, write)) gathered.add(write);
+  return [...gathered].sort(inTimeOrder);
+}
+
+async function findAnchors(archive: Archive, wanted: readonly Wanted[]): Promise<PastWrite[]> {
+  const tables = unique(wanted.map(({ table }) => table)).slice(0, TABLES_SEARCHED);
+  const order = [{ field: 'sys_updated_on', descending: true }];
+  const recent = await archive.load(tables.map((table, at) => ({ table, order, limit: at === 0 ? RECENT_OF_ACTION : RECENT_OF_OTHERS })));
+  await archive.readHistory([...recent, ...(await archive.loadDeleted(tables))]);
+  return archive.writes.map((write) => ({ write, score: Math.max(...wanted.map((one) => resemblance(write, one))) }))
+    .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || inTimeOrder(b.write, a.write)).map(({ write }) => write);
+}
+
+/** The past transactions that resemble the present one, the most alike first. */
+export async function findTransactions(archive: Archive, action: Action, execution: Execution): Promise<PastTransaction[]> {
+  const anchors = await findAnchors(archive, wantedWrites(action, execution));
+  const assemble = () => {
+    const transactions: PastTransaction[] = [];
+    for (const anchor of anchors) {
+      if (transactions.length < MOST_TRANSACTIONS && !transactions.some(({ writes }) => writes.includes(anchor))) transactions.push({ anchor, writes: gather(archive, anchor) });
+    }
+    return transactions;
+  };
+  const followed = new Set<PastWrite>();
+  let transactions = assemble();
+  for (let round = 0; round < ROUNDS; round++) {
+    const fresh = transactions.flatMap(({ writes }) => writes).filter((write) => !followed.has(write));
+    if (fresh.length === 0) break;
+    for (const write of fresh) followed.add(write);
+    await loadNeighbourhood(archive, fresh.flatMap((write) => versionsOf(archive, write)));
+    await archive.readHistory(archive.rows.keys(), Math.min(...transactions.map(({ anchor }) => anchor.time)) - SAME_TRANSACTION);
+    transactions = assemble();
+  }
+  return transactions;
+}
+
+/** Records' parents and children, and their parents' own. */
+export async function loadNeighbourhood(archive: Archive, records: readonly StoredRow[]): Promise<void> {
+  await archive.loadAround(records);
+  await archive.loadAround(unique(records.flatMap(({ row }) => archive.parentsOf(row))));
+}
