@@ -32,7 +32,7 @@ const BUILT_IN = new Map<string, Entry>([
   ['learned', { model: 'none', create: async () => (await import('./learned/learned.js')).learnedPredictor }],
   modelEntry('discovery'),
   ['execute', { model: 'none', create: async () => (await import('./execute.js')).executePredictor }],
-  ['hybrid', { model: 'optional', create: async () => ({ ...(await import('./execute.js')).executePredictor, name: 'hybrid' }) }],
+  ['hybrid', { model: 'optional', create: async (options) => (await import('./hybrid/hybrid.js')).createHybrid(options) }],
 ]);
 
 export const DEFAULT_PREDICTOR = 'hybrid';

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
-import { netOf } from '../../core/net.js';
+import { cellOf, netOf } from '../../core/net.js';
 import { holdsPlaceholder } from '../../core/placeholders.js';
 import type { Change, Notice } from '../../core/prediction.js';
 import { isIn, where } from '../../core/query/filter.js';
@@ -27,8 +27,6 @@ const LEAST_EXAMPLES = 2;
 const LEAST_CONFIDENCE = 0.55;
 const ROUNDS = 4;
 const RECORDS_PER_ROUND = 12;
-
-const cellOf = ({ sys_id: id, field }: Change): string => `${id} ${field}`;
 
 const recurring = (effects: readonly Effect[]): Effect[] =>
   effects.map((effect) => ({ ...effect, clauses: effect.clauses.filter(({ examples, formula }) => unique(examples).length >= LEAST_EXAMPLES && formula.vague !== 'unknown') }));

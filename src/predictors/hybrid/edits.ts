@@ -1,5 +1,5 @@
 // Live configuration outranks history: what a rule did before it was edited or removed says nothing about what happens now.
-import { groupBy, unique } from '../../core/collections.js';
+import { unique } from '../../core/collections.js';
 import { isIn, where, type Term } from '../../core/query/filter.js';
 import { idOf, type Read, type Row } from '../../core/reader.js';
 import type { Archive } from './archive.js';
@@ -15,6 +15,7 @@ const BEHAVIOUR: Readonly<Record<string, string>> = {
   sysrule_approvals: 'table',
   contract_sla: 'collection',
   dl_definition: 'source_table',
+  dl_matcher: '',
   sys_data_policy2: 'model_table',
   sys_dictionary: 'name',
   sys_dictionary_override: 'name',
@@ -33,8 +34,6 @@ interface Edit {
   table: string;
 }
 
-const since = (field: string, time: string): Term => ({ field, operator: '>=', value: time });
-
 const editOf = (source: string, row: Row): Edit =>
   ({ id: idOf(row), time: row.sys_updated_on ?? '', created: row.sys_created_on ?? '', table: row[BEHAVIOUR[source] ?? ''] ?? '' });
 
@@ -48,32 +47,25 @@ function removals(deleted: readonly Row[], audited: readonly Row[]): Edit[] {
   return [...described, ...bare.map((row) => ({ id: row.sys_metadata ?? '', time: row.sys_created_on || row.sys_updated_on || '9', created: '', table: '' }))];
 }
 
-async function readEdits({ reader }: Archive, earliest: string, acted: readonly { table: string; sys_id: string }[]): Promise<Edit[]> {
+/** What was saved or deleted at or after a time. */
+export async function readEdits({ reader }: Archive, earliest: string): Promise<Edit[]> {
   const recent = (table: string, field: string, ...terms: Term[]): Read =>
-    ({ table, filter: where(since(field, earliest), ...terms), order: [{ field, descending: true }], limit: MOST_EDITS });
-  const stamped = (table: string, ...terms: Term[]): Read =>
-    ({ ...recent(table, 'sys_updated_on', ...terms), fields: ['sys_updated_on', 'sys_created_on', ...(BEHAVIOUR[table] ? [BEHAVIOUR[table]] : [])] });
-  const others = [...groupBy(acted.filter(({ table }) => !Object.hasOwn(BEHAVIOUR, table)), ({ table }) => table)];
-  const reads = [...Object.keys(BEHAVIOUR).map((table) => stamped(table)), ...others.map(([table, rows]) => stamped(table, isIn('sys_id', unique(rows.map((row) => row.sys_id)))))];
+    ({ table, filter: where({ field, operator: '>=', value: earliest }, ...terms), order: [{ field, descending: true }], limit: MOST_EDITS });
+  const sources = Object.keys(BEHAVIOUR);
   const [deleted, audited, ...saved] = await reader.read([
     recent('sys_metadata_delete', 'sys_created_on'),
-    recent('sys_audit_delete', 'sys_created_on', isIn('tablename', Object.keys(BEHAVIOUR))),
-    ...reads,
+    recent('sys_audit_delete', 'sys_created_on', isIn('tablename', sources)),
+    ...sources.map((table) => ({ ...recent(table, 'sys_updated_on'), fields: ['sys_updated_on', 'sys_created_on', BEHAVIOUR[table] || 'sys_id'] })),
   ]);
-  return [...removals(deleted!.rows, audited!.rows), ...saved.flatMap(({ rows }, at) => rows.map((row) => editOf(reads[at]!.table, row)))];
+  return [...removals(deleted!.rows, audited!.rows), ...saved.flatMap(({ rows }, at) => rows.map((row) => editOf(sources[at]!, row)))];
 }
 
-/** Those of the past transactions that no later edit or removal can have a bearing on. */
-export async function stillValid(archive: Archive, replays: ReadonlyMap<Past, Replay>): Promise<Past[]> {
-  const actedIn = (past: Past) => replays.get(past)!.execution.path!.configuration;
-  const pasts = [...replays.keys()];
-  const edits = await readEdits(archive, pasts.map(({ now }) => now).sort()[0]!, pasts.flatMap(actedIn));
-  const valid: Past[] = [];
-  for (const past of pasts) {
-    const written = await Promise.all(unique(past.transaction.writes.map(({ table }) => table)).map((table) => archive.table(table)));
-    const bears = ({ id, created, table }: Edit) => actedIn(past).some((row) => row.sys_id === id)
-      || (created <= past.now && (table === '' || written.some(({ lineage }) => lineage.includes(table))));
-    if (!edits.some((edit) => edit.time > past.now && bears(edit))) valid.push(past);
-  }
-  return valid;
+/** A rule that may have acted on a past transaction has been edited or removed since. */
+export async function isOutdated(archive: Archive, { now, transaction }: Past, edits: readonly Edit[]): Promise<boolean> {
+  const written = await Promise.all(unique(transaction.writes.map(({ table }) => table)).map((table) => archive.table(table)));
+  return edits.some(({ time, created, table }) => time > now && created <= now && (table === '' || written.some(({ lineage }) => lineage.includes(table))));
 }
+
+/** A rule that acts in the replay was not there, or not the same, at the time. */
+export const isAnachronistic = ({ now }: Past, { execution }: Replay, edits: readonly Edit[]): boolean =>
+  edits.some(({ id, time }) => time > now && execution.path!.configuration.some((row) => row.sys_id === id));

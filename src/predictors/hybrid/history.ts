@@ -14,12 +14,17 @@ export interface Consultation {
   open: Notice[];
 }
 
+const TRANSACTIONS_FOR_ORDER = 10;
+const TRANSACTIONS_FOR_EFFECTS = 24;
+
+const hidesEffects = ({ gaps }: Execution): boolean => gaps.some(({ kind }) => kind !== 'order');
+
 /** Fills an execution's gaps from the audit history of similar records, as far as it can. Every gap stays named. */
 export async function consultHistory(reader: Reader, job: Job, first: Execution): Promise<Consultation> {
   // A script that ran into a limit would do so again in every replay.
   if (first.gaps.some(({ kind }) => kind === 'limit')) return { execution: first, open: first.gaps };
   const archive = new Archive(reader);
-  const pasts = (await findTransactions(archive, job.action, first)).map((transaction) => new Past(archive, transaction));
+  const pasts = (await findTransactions(archive, job.action, first, hidesEffects(first) ? TRANSACTIONS_FOR_EFFECTS : TRANSACTIONS_FOR_ORDER)).map((transaction) => new Past(archive, transaction));
   const replayer = new Replayer(archive, { ...job.action, table: first.record.table });
 
   const verdict = first.orders.length > 1 ? await supportedOrder(first.orders, pasts, replayer) : undefined;
@@ -27,7 +32,7 @@ export async function consultHistory(reader: Reader, job: Job, first: Execution)
   let execution = first;
   if (verdict) execution = underOrder(verdict.ordering === first.orders[0] ? first : await execute(reader, ordered), first.orders, verdict);
 
-  if (pasts.length > 1 && execution.outcome === 'committed' && execution.gaps.some(({ kind }) => kind !== 'order')) {
+  if (pasts.length > 1 && execution.outcome === 'committed' && hidesEffects(execution)) {
     const episodes = await unexplainedEpisodes(archive, pasts, replayer, ordered);
     if (episodes.length > 1) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, episodes);
   }

@@ -9,7 +9,7 @@ export interface Verdict {
 }
 
 /** This many transactions that tell against every other order settle it. */
-const DECISIVE = 3;
+const DECISIVE = 2;
 const MOST_TRIED = 12;
 
 /** The legal order under which today's rules best reproduce the past. Undefined if the past does not tell them apart. */

@@ -1,7 +1,7 @@
 import { groupBy, obtain, unique } from '../../core/collections.js';
 import type { Action } from '../../core/action.js';
 import { stableId } from '../../core/ids.js';
-import { netOf } from '../../core/net.js';
+import { cellOf, netOf } from '../../core/net.js';
 import type { Change, Difference } from '../../core/prediction.js';
 import { looksNumeric } from '../../core/query/compare.js';
 import { formatTime } from '../../core/time.js';
@@ -18,7 +18,6 @@ const REQUESTS = 150;
 const UNORDERED_ROOTS = 3;
 
 const sameValue = (a: string, b: string): boolean => a === b || (looksNumeric(a) && looksNumeric(b) && Number(a) === Number(b));
-const cellOf = ({ sys_id: id, field }: Difference): string => `${id} ${field}`;
 
 /** What today's readable rules make of a past transaction. */
 export interface Replay {
@@ -60,6 +59,8 @@ export class Past {
   readonly logged: Difference[];
   /** Names it as evidence. */
   readonly label: string;
+  /** The same for transactions that write the same fields in the same order. */
+  readonly pattern: string;
   readonly now: string;
   readonly user: string;
   private state: { reader: OverlayReader; rows: StoredRow[] } | undefined;
@@ -70,6 +71,7 @@ export class Past {
     const deleted = new Set(writes.filter(({ op }) => op === 'delete').map(({ id }) => id));
     this.logged = netOf(writes.flatMap(({ op, id, changes }) => (deleted.has(id) && op !== 'delete' ? [] : changes)));
     this.now = formatTime(transaction.anchor.time);
+    this.pattern = transaction.writes.map(({ op, table, changes }) => `${op} ${table} ${changes.map(({ field }) => field).sort().join()}`).join('\n');
     this.user = transaction.anchor.user;
     this.label = `${transaction.anchor.op} of ${transaction.anchor.table} ${transaction.anchor.id} at ${this.now}`;
   }
@@ -107,8 +109,6 @@ interface Opening {
   fields: readonly string[];
 }
 
-const patternOf = ({ writes }: PastTransaction): string => writes.map(({ op, table, changes }) => `${op} ${table} ${changes.map(({ field }) => field).sort().join()}`).join('\n');
-
 function actionOf({ op, table, id, changes }: PastWrite, fields: readonly string[]): Action {
   return { op, table, sys_id: id, values: Object.fromEntries(changes.filter(({ field }) => fields.includes(field)).map((change) => [change.field, change.new])) };
 }
@@ -128,7 +128,7 @@ export class Replayer {
   async replay(past: Past, order?: Job['order']): Promise<Replay | undefined> {
     const [known, key] = [obtain(this.replays, past, () => new Map<string, Replay>()), order?.join() ?? ''];
     if (known.has(key) || this.halted) return known.get(key);
-    const pattern = patternOf(past.transaction);
+    const { pattern } = past;
     if (!this.openings.has(pattern)) this.openings.set(pattern, await this.findOpening(past));
     const { place, fields } = this.openings.get(pattern)!;
     if (!this.halted) known.set(key, await this.run(past, actionOf(past.transaction.writes[place]!, fields), { order, record: true }));
@@ -150,8 +150,11 @@ export class Replayer {
     const first = writes.find(({ checkpoint }) => checkpoint !== '');
     const unordered = writes.filter(({ checkpoint }) => checkpoint === '').slice(0, UNORDERED_ROOTS);
     const likeliest = anchor.checkpoint === '' && anchor.op === this.present.op && anchor.table === this.present.table ? anchor : (first ?? anchor);
+    const isAsked = ({ op, table, changes }: PastWrite) =>
+      op === this.present.op && table === this.present.table && changes.every(({ field }) => op === 'delete' || Object.hasOwn(this.present.values ?? {}, field));
+    if (isAsked(likeliest) && (likeliest === first || !first)) return { place: writes.indexOf(likeliest), fields: likeliest.changes.map(({ field }) => field) };
     let best: { write: PastWrite; derived: string[]; reached: number } | undefined;
-    for (const write of unique([likeliest, first ?? anchor, ...unordered, anchor])) {
+    for (const write of unique([likeliest, first ?? anchor, ...unordered.filter(({ table }, at) => unordered[at - 1]?.table !== table), anchor])) {
       if (best && (this.halted || best.reached === unique(writes.map(({ id }) => id)).length)) break;
       const { echoes, execution } = await this.run(past, actionOf(write, write.changes.map(({ field }) => field)), { explain: true });
       const reached = unique(echoes.map((change) => change.sys_id));

@@ -1,4 +1,5 @@
 import { groupBy, unique } from '../../core/collections.js';
+import { cellOf } from '../../core/net.js';
 import type { Difference } from '../../core/prediction.js';
 import { isIn, where } from '../../core/query/filter.js';
 import type { Job } from '../../engine/execution.js';
@@ -7,7 +8,7 @@ import { Records } from '../learned/induction/records.js';
 import { repeatOf, type Request } from '../learned/induction/scene.js';
 import { observationsOf } from '../learned/transitions.js';
 import type { Archive } from './archive.js';
-import { stillValid } from './edits.js';
+import { isAnachronistic, isOutdated, readEdits } from './edits.js';
 import type { Past, Replay, Replayer } from './replay.js';
 
 /** What is known to happen, as the requests that learned effects start from. The action's record comes first. */
@@ -21,11 +22,17 @@ export function requestsOf(action: Omit<Request, 'values'>, changes: readonly Di
   });
 }
 
-function episodeOf(past: Past, { execution: { record }, echoes }: Replay): Episode {
-  const { op } = past.transaction.writes.find(({ id }) => id === record.sys_id)!;
-  const { label, now, user, logged, rows } = past;
-  const setting = { records: new Records(rows), requests: requestsOf({ op, table: record.table, id: record.sys_id }, echoes), now, user };
+function episodeOf(past: Past, opening: number, explained: readonly Difference[]): Episode {
+  const { label, now, user, logged, rows, transaction } = past;
+  const setting = { records: new Records(rows), requests: requestsOf(transaction.writes[opening]!, explained), now, user };
   return { label, setting, observations: observationsOf(logged), refused: [], weight: 1 };
+}
+
+/** Transactions of one pattern write the same fields in the same order, so the rules that explain a field in one do in the next. */
+function counterparts(changes: readonly Difference[], from: Past, to: Past): Difference[] {
+  const ids = new Map(from.transaction.writes.map(({ id }, at) => [id, to.transaction.writes[at]!.id]));
+  const cells = new Set(changes.map((change) => cellOf({ ...change, sys_id: ids.get(change.sys_id)! })));
+  return to.logged.filter((change) => cells.has(cellOf(change)));
 }
 
 /**
@@ -34,12 +41,21 @@ function episodeOf(past: Past, { execution: { record }, echoes }: Replay): Episo
  */
 export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, { order, user }: Job): Promise<Episode[]> {
   await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))), fields: ['user_name', 'name'] }]);
-  const replays = new Map<Past, Replay>();
+  const edits = await readEdits(archive, pasts.map(({ now }) => now).sort()[0]!);
+  const precedents = new Map<string, { past: Past; replay: Replay }>();
+  const episodes: (() => Episode)[] = [];
+  let unexplained = 0;
   for (const past of pasts) {
-    const replay = await replayer.replay(past, order);
+    if (await isOutdated(archive, past, edits)) continue;
+    const precedent = precedents.get(past.pattern);
+    const replay = precedent?.replay ?? (await replayer.replay(past, order));
     // It did happen, so a replay that is refused has the wrong input or state.
-    if (replay?.execution.outcome === 'committed') replays.set(past, replay);
+    if (replay?.execution.outcome !== 'committed' || isAnachronistic(past, replay, edits)) continue;
+    if (!precedent && replay.agreed === replay.echoes.length) precedents.set(past.pattern, { past, replay });
+    const explained = precedent ? counterparts(replay.echoes, precedent.past, past) : replay.echoes;
+    const opening = (precedent?.past ?? past).transaction.writes.findIndex(({ id }) => id === replay.execution.record.sys_id);
+    episodes.push(() => episodeOf(past, opening, explained));
+    if (replay.agreed < past.logged.length) unexplained++;
   }
-  if (![...replays].some(([past, { agreed }]) => agreed < past.logged.length)) return [];
-  return (await stillValid(archive, replays)).map((past) => episodeOf(past, replays.get(past)!));
+  return unexplained > 1 ? episodes.map((make) => make()) : [];
 }

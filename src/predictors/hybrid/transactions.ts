@@ -19,7 +19,6 @@ export interface PastTransaction {
 const RECENT_OF_ACTION = 144;
 const RECENT_OF_OTHERS = 48;
 const TABLES_SEARCHED = 4;
-const MOST_TRANSACTIONS = 24;
 const ROUNDS = 5;
 const SAME_TRANSACTION = 2 * SECOND;
 /** Async rules, events and flows run a little later, as `system`. */
@@ -85,12 +84,12 @@ async function findAnchors(archive: Archive, wanted: readonly Wanted[]): Promise
 }
 
 /** The past transactions that resemble the present one, the most alike first. */
-export async function findTransactions(archive: Archive, action: Action, execution: Execution): Promise<PastTransaction[]> {
+export async function findTransactions(archive: Archive, action: Action, execution: Execution, most: number): Promise<PastTransaction[]> {
   const anchors = await findAnchors(archive, wantedWrites(action, execution));
   const assemble = () => {
     const transactions: PastTransaction[] = [];
     for (const anchor of anchors) {
-      if (transactions.length < MOST_TRANSACTIONS && !transactions.some(({ writes }) => writes.includes(anchor))) transactions.push({ anchor, writes: gather(archive, anchor) });
+      if (transactions.length < most && !transactions.some(({ writes }) => writes.includes(anchor))) transactions.push({ anchor, writes: gather(archive, anchor) });
     }
     return transactions;
   };

@@ -111,7 +111,7 @@ class LineSearch {
       }
       if (base || rows.length < 3) continue;
       if (operator) {
-        if (operator.cost < 0.3) for (const offset of [1, -1]) this.consider(rest, base, operands, operator, 1, offset);
+        if (operator.cost < 0.3) for (const offset of new Set([1, -1, Number((rest[largest]! - term[largest]!).toFixed(4))])) this.consider(rest, base, operands, operator, 1, offset);
         continue;
       }
       const slope = Number(((rest[largest]! - rest[least]!) / (term[largest]! - term[least]!)).toPrecision(6));
