@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../src/instance/files/limits.js';
 import { folderOf, id, loadPaths } from './support.js';
 
 const IMPORTS = `import { BooleanColumn, BusinessRule, DataPolicy, DateTimeColumn, EmailNotification, IntegerColumn, Property, Record, ReferenceColumn, Role,
@@ -135,6 +136,13 @@ test.each([
 ])('%s is a gap, and the other files load', async (_, source, message) => {
   const { column, gaps } = await load(source, { 'src/fluent/other.now.ts': "BusinessRule({ name: 'Other', table: 'x_a_job' })" });
   expect([column('sys_script', 'name'), gaps]).toEqual([['Other'], [expect.stringContaining(message)]]);
+});
+
+test('a file on which the parser would backtrack for ever is given up', async () => {
+  const { parseSeconds } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { parseSeconds }));
+  Object.assign(LIMITS, { parseSeconds: 0.05 });
+  await expect(load(`const a = ${'<b>('.repeat(40)}1${')'.repeat(40)}`)).rejects.toThrow('nested too deeply');
 });
 
 test('nothing outside the app is included, and the rule stays, as unreadable', async () => {

@@ -115,6 +115,12 @@ test.each([
   await expect(load(name, content)).rejects.toMatchObject({ exitCode: 2, message: expect.stringContaining(message) });
 });
 
+test('a list with more columns than the limit is refused', async () => {
+  const names = Array.from({ length: 2001 }, (_, at) => `c${at}`);
+  await expect(load('u_job.csv', names.join(','))).rejects.toThrow('limit of 2000 columns');
+  await expect(load('u_job.json', names.map((name) => ({ [name]: 1 })))).rejects.toThrow('limit of 2000 columns');
+});
+
 test('a column that the table lacks is a gap, and a reference to nothing is a warning', async () => {
   const { gaps, warnings } = await load('u_job.csv', 'u_title,u_cuont,u_owner\nPaint,2,Nobody\n');
   expect([gaps, warnings]).toEqual([[expect.stringMatching(/"u_cuont".*Did you mean "u_count"/)], [expect.stringContaining('"Nobody" names no record of sys_user')]]);

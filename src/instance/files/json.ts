@@ -5,6 +5,7 @@ import type { Row } from '../../core/reader.js';
 import { checkFormat } from '../check-format.js';
 import type { PartialTable, PartialTables } from '../snapshot-partial.js';
 import type { SourceLayer } from './findings.js';
+import { checkColumnCount } from './limits.js';
 import type { Sheet } from './lists/sheet.js';
 import { isTableName } from './table-names.js';
 
@@ -56,6 +57,7 @@ function sheetRows(records: readonly unknown[], place: string): Sheet['rows'] {
   const rows = records.map((record, at) => new Map(Object.entries(rowOf(record, () => `${place}, record ${at + 1}`))));
   // JSONv2 adds `__status` and the like to each record.
   const header = unique(rows.flatMap((row) => [...row.keys()])).filter((key) => !key.startsWith('__'));
+  checkColumnCount(header.length, place);
   return [{ at: 'the keys', cells: header }, ...rows.map((row, at) => ({ at: `record ${at + 1}`, cells: header.map((key) => row.get(key)) }))];
 }
 

@@ -14,6 +14,10 @@ export const LIMITS = {
   elementDepth: 100,
   /** Documents inside documents: an update set's payload that ships a row is two deep. */
   payloadDepth: 4,
+  /** In one list. The platform allows a table 1,000, and a list may add dot-walked ones. */
+  columns: 2000,
+  /** For parsing one TypeScript or JavaScript file. */
+  parseSeconds: 5,
   /** The unpacked inputs of one flow trigger. */
   triggerBytes: 4 * MIB,
   /** Characters and items, over all the values that a Fluent app builds from its constants. */
@@ -23,6 +27,10 @@ export const LIMITS = {
 export const inMebibytes = (bytes: number): string => `${Math.ceil(bytes / MIB)} MiB`;
 
 export const pastLimit = (place: string, fault: string, remedy: string): InputError => new InputError('PAST_LIMIT', `${place}: ${fault}. ${remedy}`);
+
+export function checkColumnCount(count: number, place: string): void {
+  if (count > LIMITS.columns) throw pastLimit(place, `it has more than the limit of ${LIMITS.columns} columns`, 'Export fewer.');
+}
 
 export function checkFileSize(bytes: number, place: string): void {
   if (bytes <= LIMITS.fileBytes) return;

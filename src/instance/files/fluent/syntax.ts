@@ -1,6 +1,7 @@
 import { parse } from '@babel/parser';
 import type { CallExpression, Identifier, Node, Program, StringLiteral } from '@babel/types';
 import { InputError, messageOf } from '../../../core/errors.js';
+import { inTime } from './in-time.js';
 
 /** What a top-level name stands for. An import's `name` is undefined when it takes the whole module. */
 export type Binding = { node: Node } | { from: string; name: string | undefined };
@@ -41,7 +42,7 @@ function exported(statement: Node): [string, Binding][] {
 
 export function parseSource(text: string, path: string, place: string): SourceFile {
   try {
-    const { program } = parse(text, { sourceType: 'module', plugins: ['typescript'], errorRecovery: true, attachComment: false });
+    const { program } = inTime(() => parse(text, { sourceType: 'module', plugins: ['typescript'], errorRecovery: true, attachComment: false }));
     const declarations = program.body.flatMap((statement) => declared(statement.type === 'ExportNamedDeclaration' ? statement.declaration : statement));
     return { path, place, text, program, bindings: new Map(declarations), exports: new Map(program.body.flatMap(exported)) };
   } catch (error) {
@@ -52,7 +53,7 @@ export function parseSource(text: string, path: string, place: string): SourceFi
 /** Both parsers give the line under `loc`, and overflow the stack on absurd nesting. */
 export function syntaxFault(error: unknown, place: string): InputError {
   const { line = 1 } = (error as { loc?: { line?: number } }).loc ?? {};
-  const fault = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
+  const fault = error instanceof RangeError ? 'it is nested too deeply to parse within the limits' : messageOf(error).replace(/\.? \(\d+:\d+\)$/, '');
   return new InputError('BAD_SOURCE', `${place}, line ${line}: not valid TypeScript or JavaScript (${fault}).`);
 }
 

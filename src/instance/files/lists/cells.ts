@@ -1,4 +1,4 @@
-import { groupBy, unique } from '../../../core/collections.js';
+import { groupBy, obtain, unique } from '../../../core/collections.js';
 import { didYouMean } from '../../../core/nearest.js';
 import type { Choice } from '../../schema.js';
 import { valueTypeOf, type Field } from '../../table.js';
@@ -65,5 +65,7 @@ export function cellReader(field: Field, choices: readonly Choice[], column: rea
   const byType = typeReader(field, cells, raw);
   const single = choices.length > 0 && valueTypeOf(field) !== 'boolean' ? choiceReader(field, choices, cells, byType) : byType;
   const read: CellReader = field.type === 'glide_list' ? (cell) => cell.split(',').map((item) => single(item.trim())).join(',') : single;
-  return (cell) => (cell.trim() === '' || /^null$/i.test(cell) && valueTypeOf(field) !== 'text' ? '' : read(cell.trim()));
+  const values = new Map([['', '']]);
+  const isNull = (cell: string) => /^null$/i.test(cell) && valueTypeOf(field) !== 'text';
+  return (cell) => obtain(values, cell.trim(), () => (isNull(cell) ? '' : read(cell.trim())));
 }

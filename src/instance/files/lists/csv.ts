@@ -1,6 +1,7 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { groupBy } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
+import { checkColumnCount, LIMITS } from '../limits.js';
 import type { Sheet, SheetRow } from './sheet.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -30,7 +31,9 @@ export function readCsv(text: string, place: string): Pick<Sheet, 'rows' | 'deli
       ...OPTIONS,
       delimiter,
       on_record: (cells, { lines }) => {
-        if (cells.some((cell) => cell !== '')) rows.push({ at: `line ${lines - cells.join('').split('\n').length + 1}`, cells });
+        checkColumnCount(cells.findLastIndex(Boolean) + 1, `${place}, line ${lines}`);
+        // A spreadsheet may pad its rows with thousands of empty cells.
+        if (cells.some(Boolean)) rows.push({ at: `line ${lines - cells.join('').split('\n').length + 1}`, cells: cells.slice(0, LIMITS.columns) });
         return null;
       },
     });

@@ -1,3 +1,4 @@
+import { unique } from '../../../core/collections.js';
 import { DAY, formatTime, HOUR, MINUTE, parseTime, SECOND } from '../../../core/time.js';
 import { CellFault, type CellReader } from './cell-fault.js';
 
@@ -36,7 +37,7 @@ function dayOf(date: string, dayFirst: boolean): number | undefined {
 
 /** `03/04/2024` can be read two ways. Another cell of the column, such as `25/04/2024`, may settle which. */
 export function dateReader(cells: readonly string[], withTime: boolean): CellReader {
-  const dates = cells.map((cell) => split(cell).date);
+  const dates = unique(cells.map((cell) => split(cell).date));
   const fitting = [true, false].filter((dayFirst) => dates.every((date) => dayOf(date, dayFirst) !== undefined || dayOf(date, !dayFirst) === undefined));
   return (cell) => {
     const { date, clock } = split(cell);
