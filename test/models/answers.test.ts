@@ -15,6 +15,7 @@ test.each([
   ['braces in prose', `if (x) { y } gives ${JSON_ANSWER} and not []`],
   ['a trailing comma', JSON_ANSWER.replace('}]', '},]')],
   ['a bare list', JSON.stringify(ANSWER.changes)],
+  ['a change shaped like an action', JSON.stringify({ changes: [{ op: 'update', table: 'u_job', sys_id: JOB, old: '1', values: { state: 3 } }] })],
   ['a wrapper', `{"prediction":${JSON_ANSWER}}`],
   ['changes encoded twice', JSON.stringify({ outcome: 'Committed', changes: JSON.stringify(ANSWER.changes) })],
 ])('reads %s', (_, text) => {

@@ -61,6 +61,12 @@ function textOf(value: unknown, place: string): string | undefined {
   return String(value);
 }
 
+/** An entry in the shape of an action, with `values`, stands for one entry for each field. */
+function spread(entry: unknown): unknown[] {
+  if (!isRecord(entry) || 'field' in entry || entry.op === 'delete' || !isRecord(entry.values)) return [entry];
+  return Object.entries(entry.values).map(([field, value]) => ({ ...entry, field, new: value }));
+}
+
 function readChange(entry: unknown, at: number): AnsweredChange {
   const place = `changes[${at}]`;
   if (!isRecord(entry)) throw new BadAnswer(`${place} must be an object with "table", "field" and "new"`);
@@ -109,5 +115,5 @@ export function readAnswer(reply: Reply): Answer {
   const listed = answer.changes ?? (outcome === 'aborted' ? [] : undefined);
   const changes = typeof listed === 'string' && listed !== '' ? parseArguments(listed) : listed;
   if (!Array.isArray(changes)) throw new BadAnswer('"changes" must be an array');
-  return { outcome, changes: changes.map(readChange) };
+  return { outcome, changes: changes.flatMap((entry, at) => spread(entry).map((one) => readChange(one, at))) };
 }
