@@ -20,6 +20,7 @@ import { seedRecords, TEST_CLUSTERS } from './records.js';
 /** What a script leaves behind when it is fed a value that its author did not foresee. */
 const NONSENSE = /NaN|undefined|Infinity|\[object |^null$/;
 const MOST_CHANGES = 60;
+const MOST_DEPTH = 7;
 const TRIAL_CLUSTERS = TEST_CLUSTERS.slice(0, 2);
 
 /** Quicker than loading layers, which looks for a row to replace for each row. */
@@ -30,10 +31,11 @@ export function storeOf(...parts: readonly Tables[]): RowStore {
 }
 
 /** Why an execution cannot serve as truth, if it cannot. */
-export function flawOf({ gaps, changes }: Execution): string | undefined {
+export function flawOf({ gaps, changes, path }: Execution): string | undefined {
   const nonsense = changes.find((change) => NONSENSE.test(change.new));
   if (nonsense) return `it wrote "${nonsense.new}" to ${nonsense.field}`;
   if (changes.length > MOST_CHANGES) return `it made more than ${MOST_CHANGES} changes`;
+  if (path!.depth > MOST_DEPTH) return `it ran more than ${MOST_DEPTH} rules deep`;
   return gaps.find(({ kind }) => kind !== 'order')?.message;
 }
 
