@@ -1,7 +1,9 @@
+import { InputError } from '../core/errors.js';
 import type { Notice } from '../core/prediction.js';
 import type { Read, Reader, ReadResult } from '../core/reader.js';
 import { runOn, together } from '../core/reading.js';
 import type { Tables } from './layer.js';
+import { isConfiguration } from './platform-tables.js';
 import { RelayReader } from './relay-reader.js';
 import { knownTable } from './resolve-action.js';
 import { Schema } from './schema.js';
@@ -45,6 +47,8 @@ class WithholdingWatch extends RelayReader {
 
 /** The tables' configuration, all that their rules reach, and a bounded number of records, without secrets. */
 export async function takeSnapshot(source: Reader, tables: readonly string[], bounds: SnapshotBounds): Promise<TakenSnapshot> {
+  const platform = tables.find(isConfiguration);
+  if (platform) throw new InputError('BAD_TABLE', `${platform} holds configuration, which comes with the tables that it is about. Name those, such as incident.`);
   const reader = new WithholdingWatch(source);
   const schema = new Schema();
   await runOn(reader, together(tables.map((name) => knownTable(schema, name))));

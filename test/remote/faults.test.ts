@@ -130,7 +130,7 @@ describe('queries', () => {
     expect(whole((await reader.read([parts(isIn('sys_id', range(0, 2)), size('>', 0))]))[0])).toEqual([partId(1)]);
     expect(server.requests).toHaveLength(before);
     expect(whole((await reader.read([parts(isIn('sys_id', range(1, 3)))]))[0])).toEqual(range(1, 3));
-    expect(calls(server).at(-1)).toContain(`sys_idIN${partId(2)}&`);
+    expect(calls(server).at(-1)).toMatch(/query=sys_idINp00002[&^]/);
   });
 });
 
@@ -287,6 +287,11 @@ describe('overload', () => {
       return true;
     });
     expect(whole(await readOnce(await open(url), parts()))).toEqual(range(0, 30));
+  });
+
+  test('a batch that drops the only count is given up for single requests', async () => {
+    const server = await serveParts(6, { faults: [{ kind: 'aggregate-refused' }, { kind: 'no-count', times: 6 }] });
+    expect((await server.source.reader().read(six)).flatMap(whole)).toEqual(range(0, 6));
   });
 
   test('a sign-in page is named as a web page', async () => {

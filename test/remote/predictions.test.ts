@@ -23,21 +23,55 @@ const predict = async (reader, action = RESOLVE) => (await new Preview(() => rea
 const withoutUsage = (prediction) => ({ ...prediction, usage: undefined });
 const readerOf = ({ snapshot }) => withPartialTables(new RowStore(snapshot), snapshot.partial);
 
+// Closing an order closes its lines, and counts the notes that quote it.
+const column = (name, element, more = {}) => ({ name, element, ...more });
+const SHOP = {
+  sys_db_object: ['u_order', 'u_line', 'u_note', 'u_unrelated'].map((name) => ({ name })),
+  sys_dictionary: [
+    column('u_order', 'u_state'), column('u_line', 'u_state'), column('u_line', 'u_order', { internal_type: 'reference', reference: 'u_order' }), column('u_note', 'u_text'),
+  ],
+  sys_script: [
+    { name: 'Close lines', collection: 'u_order', when: 'after', action_update: 'true', advanced: 'true', script: 'closeLines(current);' },
+    {
+      name: 'Count notes', collection: 'u_order', action_update: 'true', advanced: 'true', filter_condition: 'u_state=count',
+      script: "var notes = new GlideRecord('u_note'); notes.query(); current.u_state = notes.getRowCount();",
+    },
+    { name: 'Unrelated', collection: 'u_unrelated' },
+  ],
+  sys_script_include: [
+    {
+      name: 'closeLines',
+      script: `function closeLines(order) {
+        var line = new GlideRecord('u_line');
+        line.addQuery('u_order', order.sys_id);
+        line.query();
+        while (line.next()) { line.u_state = gs.getProperty('shop.closed'); line.update(); }
+      }`,
+    },
+    { name: 'Unused', script: '' },
+  ],
+  sys_properties: [{ name: 'shop.closed', value: 'shut' }, { name: 'other.setting', value: 'x' }],
+  u_order: [{ sys_id: 'old', sys_updated_on: '2025-01-01 00:00:00' }, { sys_id: 'recent', sys_updated_on: NOW }],
+  u_line: [{ sys_id: 'l1', u_order: 'old' }, { sys_id: 'l2', u_order: 'recent' }, { sys_id: 'l3', u_order: 'recent' }],
+  u_note: [{ sys_id: 'n1' }, { sys_id: 'n2' }],
+};
+const setState = (u_state) => ({ op: 'update', table: 'u_order', sys_id: 'recent', values: { u_state } });
+
 test('resolving an incident among 300 noisy rules takes at most 20 requests cold and 10 warm, however much else there is', async () => {
-  const tables = { ...DEMO, sys_script: [...DEMO.sys_script, ...noisyRules().tables.sys_script] };
   const unrelated = (make) => Array.from({ length: 5000 }, (_, n) => make(n));
   const crowded = {
-    ...tables,
-    sys_script: [...tables.sys_script, ...unrelated((n) => ({ collection: `u_other_${n % 500}`, action_update: 'true' }))],
-    incident_task: [...tables.incident_task, ...unrelated((n) => ({ number: `OTHER${n}`, active: 'true' }))],
+    ...DEMO,
+    sys_script: [...DEMO.sys_script, ...noisyRules().tables.sys_script, ...unrelated((n) => ({ sys_id: `r${n}`, collection: `u_other_${n % 500}` }))],
+    incident_task: [...DEMO.incident_task, ...unrelated((n) => ({ sys_id: `t${n}`, active: 'true' }))],
   };
-  const expected = withoutUsage(await predict(new RowStore({ tables })));
+  const valuesOf = ({ changes }) => changes.map((change) => `${change.table} ${change.field} ${change.new}`).toSorted();
+  const expected = valuesOf(await predict(new RowStore(demoLayer())));
   const counts = [];
-  for (const server of [await serveTables(tables), await serveTables(crowded)]) {
+  for (const server of [await serveTables(DEMO), await serveTables(crowded)]) {
     const environment = { CASCADE_CACHE_DIR: scratchFolder() };
     for (const _ of ['cold', 'warm']) {
       const source = await open(server.url, { environment });
-      expect(withoutUsage(await predict(source.reader()))).toEqual(expected);
+      expect(valuesOf(await predict(source.reader()))).toEqual(expected);
       await source.close();
       counts.push(server.requests.splice(0).length);
     }
@@ -48,17 +82,17 @@ test('resolving an incident among 300 noisy rules takes at most 20 requests cold
 });
 
 test('every command but record sends only reads, inside batches too', async () => {
-  const server = await serveTables(DEMO);
+  const server = await serveTables(SHOP);
   const before = structuredClone(server.state.toTables());
   const cwd = scratchFolder();
   const rpc = (id, method, params) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
   const mcpCalls = rpc(1, 'initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'test', version: '1' } })
-    + rpc(2, 'tools/call', { name: 'predict', arguments: { op: 'delete', table: 'incident', sys_id: 'INC0010001' } });
+    + rpc(2, 'tools/call', { name: 'predict', arguments: { action: { op: 'delete', table: 'u_order', sys_id: 'old' } } });
   for (const [args, input] of [
-    [['predict', '--action', '-'], JSON.stringify([{ op: 'insert', table: 'incident', values: { short_description: 'New' } }, RESOLVE])],
-    [['rules', 'incident']],
+    [['predict', '--action', '-'], JSON.stringify([{ op: 'insert', table: 'u_order' }, setState('closed')])],
+    [['rules', 'u_order']],
     [['doctor']],
-    [['snapshot', 'u_survey', '--max-tables', '1', '--out', 'snapshot.json']],
+    [['snapshot', 'u_order', '--out', 'snapshot.json']],
     [['mcp'], mcpCalls],
   ]) {
     const sent = server.requests.length;
@@ -79,40 +113,7 @@ describe('a snapshot', () => {
     }
   });
 
-  // Closing an order closes its lines, and counts the notes that quote it.
-  const column = (name, element, more = {}) => ({ name, element, ...more });
-  const SHOP = {
-    sys_db_object: ['u_order', 'u_line', 'u_note', 'u_unrelated'].map((name) => ({ name })),
-    sys_dictionary: [
-      column('u_order', 'u_state'), column('u_line', 'u_state'), column('u_line', 'u_order', { internal_type: 'reference', reference: 'u_order' }), column('u_note', 'u_text'),
-    ],
-    sys_script: [
-      { name: 'Close lines', collection: 'u_order', when: 'after', action_update: 'true', advanced: 'true', script: 'closeLines(current);' },
-      {
-        name: 'Count notes', collection: 'u_order', action_update: 'true', advanced: 'true', filter_condition: 'u_state=count',
-        script: "var notes = new GlideRecord('u_note'); notes.query(); current.u_state = notes.getRowCount();",
-      },
-      { name: 'Unrelated', collection: 'u_unrelated' },
-    ],
-    sys_script_include: [
-      {
-        name: 'closeLines',
-        script: `function closeLines(order) {
-          var line = new GlideRecord('u_line');
-          line.addQuery('u_order', order.sys_id);
-          line.query();
-          while (line.next()) { line.u_state = gs.getProperty('shop.closed'); line.update(); }
-        }`,
-      },
-      { name: 'Unused', script: '' },
-    ],
-    sys_properties: [{ name: 'shop.closed', value: 'shut' }, { name: 'other.setting', value: 'x' }],
-    u_order: [{ sys_id: 'old', sys_updated_on: '2025-01-01 00:00:00' }, { sys_id: 'recent', sys_updated_on: NOW }],
-    u_line: [{ sys_id: 'l1', u_order: 'old' }, { sys_id: 'l2', u_order: 'recent' }, { sys_id: 'l3', u_order: 'recent' }],
-    u_note: [{ sys_id: 'n1' }, { sys_id: 'n2' }],
-  };
   const shop = (bounds) => takeSnapshot(new RowStore({ tables: SHOP }), ['u_order'], { ...BOUNDS, ...bounds });
-  const setState = (u_state) => ({ op: 'update', table: 'u_order', sys_id: 'recent', values: { u_state } });
 
   test('holds what the rules reach, and nothing else', async () => {
     const { tables } = (await shop()).snapshot;

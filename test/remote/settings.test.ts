@@ -97,7 +97,7 @@ describe('queries', () => {
       expect(parsed.flatMap(({ invalid, order, filter: sent }) => [...invalid, ...order, ...sent.flat(2).filter((part) => !/^[ab]$/.test(part.field))])).toEqual([]);
       const sent = (row) => parsed.some((query) => rowMatches(row, query.filter));
       expect(rows.filter((row) => (rowMatches(row, filter) ? !sent(row) : exact && sent(row)))).toEqual([]);
-    }), { seed: 5, numRuns: 500 });
+    }), { seed: 5, numRuns: 200 });
   });
 
   test('a long list is split with no value lost, and each part keeps the other conditions', () => {

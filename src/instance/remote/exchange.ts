@@ -27,7 +27,7 @@ const FATAL = ['HIBERNATING', 'OAUTH_REFUSED', 'RATE_LIMITED', 'UNREACHABLE', 'U
 export const SIZE_RELATED = ['TIMED_OUT', 'CONNECTION_LOST'];
 
 const isFinal = (reply: Reply): boolean => [200, 400, 403, 404].includes(reply.status) && !isApiRefused(reply) && !isWebPage(reply) && !isHibernating(reply);
-const isUnoffered = ({ status }: Reply): boolean => [401, 404, 405, 501].includes(status);
+const isUnoffered = (reply: Reply | undefined): boolean => [401, 404, 405, 501].includes(reply?.status ?? 0);
 
 /** One reader's GETs. Those made in the same turn of the event loop travel in one Batch API call, where there is one. */
 export class Exchange {
@@ -38,6 +38,7 @@ export class Exchange {
   private failure: unknown;
   private brokenBatches = 0;
   private stallsInARow = 0;
+  private answered = false;
 
   constructor(readonly connection: Connection, readonly meter: Meter) {}
 
@@ -81,11 +82,13 @@ export class Exchange {
       const replies = await this.sendBatch(sent);
       if (!replies) break;
       const unserviced: Job[] = [];
+      if (sent.some((job, at) => job.optional && isUnoffered(replies.get(at)))) this.withoutAggregates();
       const pause = Math.max(...[...replies.values()].map(askedWait));
       for (const [at, job] of sent.entries()) {
         const reply = replies.get(at);
         if (!reply) unserviced.push(job);
-        else if (job.optional && isUnoffered(reply)) answers.push(() => job.resolve(this.withoutAggregates()));
+        else if (job.optional && isUnoffered(reply)) answers.push(() => job.resolve(undefined));
+        else if (!job.optional && this.losesCount(reply)) leftOver.push(job);
         else if (isFinal(reply)) answers.push(() => job.resolve(reply));
         else leftOver.push(job);
       }
@@ -99,6 +102,13 @@ export class Exchange {
     }
   }
 
+  /** A batch that drops its items' headers is of no use when X-Total-Count is the only count. */
+  private losesCount({ status, headers }: Reply): boolean {
+    const lost = status === 200 && !('x-total-count' in headers) && this.connection.lacks.has('aggregate');
+    if (lost) this.connection.lacks.add('batch');
+    return lost;
+  }
+
   private async pause(ms: number): Promise<void> {
     this.meter.waiting(ms, 'it asked for a pause');
     await sleep(ms);
@@ -108,6 +118,7 @@ export class Exchange {
   private async sendBatch(jobs: readonly Job[]): Promise<Map<number, Reply> | undefined> {
     try {
       const reply = await this.connection.transport.send({ ...batchOf(jobs.map((job) => job.path)), watcher: this.meter });
+      this.answered = true;
       const replies = repliesIn(reply);
       if (replies && jobs.some((_, at) => replies.has(at))) return replies;
       if (reply.status !== 200) this.connection.lacks.add('batch');
@@ -126,12 +137,13 @@ export class Exchange {
       const reply = await this.connection.transport.send({ method: 'GET', path, watcher: this.meter });
       // Until one request has been let in, a second could count as another wrong password.
       this.singles.concurrency = MAX_IN_FLIGHT;
-      this.stallsInARow = 0;
+      [this.answered, this.stallsInARow] = [true, 0];
       return optional && isUnoffered(reply) ? this.withoutAggregates() : reply;
     } catch (error) {
       if (hasCode(error, 'BUDGET_SPENT')) throw error;
       if (optional && !hasCode(error, ...FATAL)) return this.withoutAggregates();
-      if (!hasCode(error, ...SIZE_RELATED) || ++this.stallsInARow >= MAX_STALLS) this.failure = error;
+      const silent = hasCode(error, 'TIMED_OUT') && !this.answered && this.brokenBatches > 0;
+      if (silent || !hasCode(error, ...SIZE_RELATED) || ++this.stallsInARow >= MAX_STALLS) this.failure = error;
       throw error;
     }
   }

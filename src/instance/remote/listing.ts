@@ -2,13 +2,12 @@ import { compareValues } from '../../core/query/compare.js';
 import type { Sort } from '../../core/query/filter.js';
 import { formatQuery } from '../../core/query/format.js';
 import { idOf, type Row } from '../../core/reader.js';
-import { isConfiguration } from '../platform-tables.js';
+import { secondCount } from './counts.js';
 import type { Exchange } from './exchange.js';
 import { hasCode } from './failures.js';
 import { fetchPage, type Page } from './page.js';
 import { grantAdvice } from './roles.js';
 import { isSafeValue } from './safe-query.js';
-import { fetchCount } from './stats.js';
 
 export interface ListRequest {
   table: string;
@@ -82,15 +81,11 @@ class Pager {
     this.size = Math.min(this.size, this.exchange.meter.rowsLeft(table));
     const sorting = this.order && formatQuery([[]], [...this.order, { field: 'sys_id' }]);
     const text = [query, this.key && `sys_id>${this.key}`, sorting].filter(Boolean).join('^');
-    // Nothing says that X-Total-Count includes hidden rows, but the Aggregate API's count does. In a batch it costs no round trip.
-    const count = () => (this.secondCount ??= table === 'sys_audit' ? Promise.resolve(undefined) : fetchCount(this.exchange, table, query));
-    const [page] = await Promise.all([
-      fetchPage(this.exchange, { table, query: text, fields, size: this.size, offset: this.offset }),
-      /^\w+$/.test(table) && (this.exchange.batching || isConfiguration(table)) && count(),
-    ]);
+    this.secondCount ??= secondCount(this.exchange, table, query);
+    const [page, second] = await Promise.all([fetchPage(this.exchange, { table, query: text, fields, size: this.size, offset: this.offset }), this.secondCount]);
     if (page.kind !== 'rows' || this.started) return page;
     this.started = true;
-    const counts = [page.total, await (page.total === undefined ? count() : this.secondCount)].filter((total) => total !== undefined);
+    const counts = [page.total, second].filter((total) => total !== undefined);
     this.expected = counts.length > 0 ? Math.max(...counts) : undefined;
     return page;
   }

@@ -28,6 +28,8 @@ export type Page =
   /** `query_refused` is about a column or an operator, not about the table. */
   | { kind: 'refused' | 'query_refused' | 'too_long' | 'damaged'; reason: string };
 
+export const isTableName = (name: string): boolean => /^[\w$]+$/.test(name);
+
 function rowsPage(result: readonly Record<string, unknown>[], { headers }: Reply, host: string): Page {
   // A row whose sys_id is withheld cannot be told from any other, so it counts as hidden.
   const rows = result.map(rawRow).filter((row) => row.sys_id);
@@ -57,7 +59,7 @@ function pageFrom(reply: Reply, table: string, { connection: { transport } }: Ex
 
 /** One page of raw values. A damaged page gives no rows at all, since those that did arrive prove nothing. */
 export async function fetchPage(exchange: Exchange, { table, query, fields = [], size, offset }: PageRequest): Promise<Page> {
-  if (!/^\w+$/.test(table)) return { kind: 'no_table' };
+  if (!isTableName(table)) return { kind: 'no_table' };
   const path = apiPath('table', table, {
     query, fields: fields.join(','), limit: size, offset, display_value: 'false', exclude_reference_link: 'true', suppress_pagination_header: 'true',
   });

@@ -3,10 +3,10 @@ import { aggregateRows } from '../../core/query/aggregate.js';
 import type { AggregateResult, Aggregation, Read, Reader, ReadResult } from '../../core/reader.js';
 import { isConfiguration } from '../platform-tables.js';
 import { selectAudit } from './audit.js';
-import { whyBlank } from './blank-tables.js';
 import type { ConfigurationCache } from './cache.js';
 import { ColumnJudge } from './columns.js';
 import { ConfigurationView } from './configuration.js';
+import { whyBlank } from './counts.js';
 import type { Exchange } from './exchange.js';
 import { RowMemory } from './row-memory.js';
 import { Selector, type Selection } from './selector.js';
@@ -23,11 +23,10 @@ export class RemoteReader implements Reader {
   private readonly configuration: ConfigurationView;
   private readonly records: RowMemory;
   private readonly answers = new Map<string, Promise<ReadResult>>();
-  private readonly blanks = new Map<string, Promise<string | undefined>>();
 
   constructor(private readonly exchange: Exchange, cache?: ConfigurationCache) {
     this.selector = new Selector(exchange);
-    this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => this.whyBlank(table));
+    this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => whyBlank(exchange, table));
     exchange.beforeBatch = () => this.configuration.readAhead.board();
     this.records = new RowMemory(this.selector);
   }
@@ -57,11 +56,7 @@ export class RemoteReader implements Reader {
     if (!isConfiguration(table)) return this.records.select({ ...read, fields: fields && [...fields, 'sys_class_name'] });
     // Without its protection policy, a scrambled script would pass for a real one.
     const withPolicy = { ...read, fields: fields?.includes('script') ? [...fields, 'sys_policy', 'advanced'] : fields };
-    const [selection, blank] = await Promise.all([this.selector.select(withPolicy), this.whyBlank(table)]);
+    const [selection, blank] = await Promise.all([this.selector.select(withPolicy), whyBlank(this.exchange, table)]);
     return selection.rows.length > 0 ? selection : { ...selection, hidden: selection.hidden ?? blank };
-  }
-
-  private whyBlank(table: string): Promise<string | undefined> {
-    return obtain(this.blanks, table, () => whyBlank(this.exchange, table));
   }
 }
