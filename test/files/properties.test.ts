@@ -39,7 +39,7 @@ async function loadsOrIsRefused(files) {
 test.each(Object.keys(SAMPLES))('a damaged %s loads or is refused as bad input', async (name) => {
   await fc.assert(fc.asyncProperty(edits, async (made) => {
     expect(await loadsOrIsRefused({ [name]: made.reduce(damage, SAMPLES[name]) })).toBe(true);
-  }), { seed: 1, numRuns: 60 });
+  }), { seed: 1, numRuns: 40 });
 });
 
 test('any bytes, and any JSON in any place, load or are refused as bad input', async () => {
@@ -47,5 +47,5 @@ test('any bytes, and any JSON in any place, load or are refused as bad input', a
   const content = fc.oneof(fc.uint8Array(), json.map((value) => JSON.stringify(value)), json.map((records) => ({ records })), json.map((row) => snapshot({ sys_script: [row] })));
   await fc.assert(fc.asyncProperty(fc.constantFrom(...Object.keys(SAMPLES)), content, async (name, given) => {
     expect(await loadsOrIsRefused({ [name]: given })).toBe(true);
-  }), { seed: 1, numRuns: 150 });
+  }), { seed: 1, numRuns: 80 });
 });

@@ -6,9 +6,10 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openSources } from '../../src/instance/sources.js';
 import { listRules, predict } from '../../src/predictors/library.js';
-import { cascade, cleanEnvironment, COMMAND, scratchFolder } from '../support/cli.js';
 import { open } from '../remote/support.js';
-import { folderOf, id, record, unload, update } from './support.js';
+import { cascade, cleanEnvironment, COMMAND, scratchFolder } from '../support/cli.js';
+import { serveTables } from '../support/mock-server.js';
+import { folderOf, id, loadPaths, record, unload, update } from './support.js';
 
 const [DRILL, LADDER, LOAN] = [id('a'), id('b'), id('c')];
 const fixture = (name) => resolve('fixtures/tool-loans', name);
@@ -35,14 +36,17 @@ const REFUSED = { outcome: 'aborted', complete: true, changes: [], messages: exp
 const bothActions = async (instance) => [summary(await predict(instance, lend(DRILL, '2'))), summary(await predict(instance, lend(LADDER, '3')))];
 
 /** Runs `cascade serve` until the test ends. */
-async function serve(sources) {
+async function serveByCommand(sources) {
   const args = [COMMAND, 'serve', '--port', '0', ...sources.flatMap((source) => ['--instance', source])];
   const server = spawn(process.execPath, args, { cwd: scratchFolder(), env: cleanEnvironment(), stdio: ['ignore', 'pipe', 'ignore'] });
   onTestFinished(() => void server.kill());
   return (await once(createInterface(server.stdout), 'line'))[0];
 }
 
-describe.each(['update-set.xml', 'studio-app', 'list-export.xml'])('%s', (format) => {
+/** The same server without the cost of a process. */
+const serveInProcess = async (sources) => (await serveTables((await loadPaths(...sources)).store.toTables())).url;
+
+describe.each([['update-set.xml', serveByCommand], ['studio-app', serveInProcess], ['list-export.xml', serveInProcess]])('%s', (format, serve) => {
   const sources = [fixture(format), fixture('records.xml')];
 
   test('has the three rules, which give both results', async () => {
