@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, stat } from 'node:fs/promises';
 import { InputError } from '../core/errors.js';
-import { decodeText, readText, unreadable } from '../instance/files/text.js';
+import { decodeText, parseJson, readText, unreadable } from '../instance/files/text.js';
 
 export interface Position {
   /** Counts from 1. */
@@ -16,15 +16,30 @@ export interface Line extends Position {
 }
 
 const NEWLINE = 0x0a;
+const HEAD_BYTES = 16_384;
 
-/** UTF-16 cannot be split at bytes, so such a file is converted whole. Any other is streamed. */
-async function chunksOf(path: string, start: number): Promise<AsyncIterable<Buffer> | Buffer[]> {
-  const file = await open(path);
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
-  return buffer.subarray(0, bytesRead).includes(0) ? [Buffer.from(await readText(path)).subarray(start)] : createReadStream(path, { start });
+/** The file that was converted last, since its lines are read again one at a time. */
+let converted: { version: string; bytes: Buffer } | undefined;
+
+/** UTF-16, lines that end in a bare CR, and one JSON array in the place of lines. */
+const needsConverting = (head: Buffer): boolean => head.subarray(0, 4).includes(0) || /^\ufeff?\s*\[|\r[^\n]/.test(head.toString());
+
+async function asPlainLines(path: string): Promise<Buffer> {
+  const text = await readText(path);
+  return Buffer.from(/^\s*\[/.test(text) ? (parseJson(text, path) as unknown[]).map((item) => `${JSON.stringify(item)}\n`).join('') : text);
 }
 
-/** The lines of a file that are not blank, without holding the file in memory. `from` is the position of a line read before. */
+async function chunksOf(path: string, start: number): Promise<AsyncIterable<Buffer> | Buffer[]> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0).finally(() => file.close());
+  if (!needsConverting(buffer.subarray(0, bytesRead))) return createReadStream(path, { start });
+  const { size, mtimeMs } = await stat(path);
+  const version = `${size} ${mtimeMs} ${path}`;
+  if (converted?.version !== version) converted = { version, bytes: await asPlainLines(path) };
+  return [converted.bytes.subarray(start)];
+}
+
+/** The lines of a file that are not blank, streamed unless it needs converting. `from` is the position of a line read before. */
 export async function* linesOf(path: string, from: Position = { line: 1, offset: 0 }): AsyncGenerator<Line> {
   let { line, offset } = from;
   let pieces: Buffer[] = [];

@@ -77,6 +77,8 @@ describe('CascadeBench', () => {
   test.each([
     ['a byte-order mark, CRLF and blank lines', `\ufeff${text.replaceAll('\n', '\r\n\r\n')}`],
     ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
+    ['lines that end in CR', text.replaceAll('\n', '\r')],
+    ['one JSON array', `[\n${text.trimEnd().replaceAll('\n', ',\n')}\n]`],
     ['no last line break', text.trimEnd()],
   ])('%s make no difference', async (_, content) => {
     const [clean, other] = await Promise.all([openBenchmark(RELEASED), openBenchmark(saved('train.jsonl', content))]);
