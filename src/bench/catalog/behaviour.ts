@@ -5,6 +5,7 @@ import { NAME_COLUMN, type App } from './app.js';
 import { fieldPlan, guardKey, type Placement } from './blueprint.js';
 import { indented } from './dictionary.js';
 import type { PatternFile } from './pattern.schema.js';
+import { EVENT_REGISTRY } from './stock.js';
 
 type Spec<Section extends keyof PatternFile> = NonNullable<PatternFile[Section]> extends (infer Item)[] ? Item : never;
 
@@ -26,7 +27,7 @@ class Writer {
     return {
       sys_script: rules.map((rule, at) => this.rule(rule, at)),
       sys_script_include: includes.map(({ name, script }, at) => ({ ...this.common('includes', at, name), api_name: `global.${name}`, script: this.text(script) })),
-      sysevent_register: [...events].map((event) => ({ sys_id: this.id('event', event), event_name: event })),
+      [EVENT_REGISTRY]: [...events].map((event) => ({ sys_id: this.id('event', event), event_name: event })),
       sysevent_script_action: actions.map((action, at) => this.scriptAction(action, at)),
       sys_data_policy2: policies.map((policy, at) => this.policy(policy, at)),
       sys_data_policy_rule: policies.flatMap((policy, at) => this.policyRules(policy, at)),

@@ -5,6 +5,9 @@ import type { FieldKind } from './kinds.js';
 
 export const USERS = ['desk.agent', 'field.agent', 'back.office', 'desk.supervisor', 'partner.api'] as const;
 
+/** Configuration that a real instance wants, and that no prediction reads. */
+export const EVENT_REGISTRY = 'sysevent_register';
+
 const APPROVER = { user: 'desk.supervisor', role: 'approver_user' };
 
 /** The columns of a platform table that a pattern may use under their own names, when its table extends that one. */

@@ -117,7 +117,7 @@ class Plan {
 export async function compose(brief: Brief, patterns: readonly Pattern[], vocabulary: Vocabulary, seed: string, random: Random): Promise<Composition> {
   const composer = new Composer(vocabulary, seed, random);
   const plan = new Plan(composer, patterns, random);
-  const required: (Link | undefined)[] = [];
+  const required: Link[] = [];
   for (const pattern of brief.required) required.push(await composer.insist(pattern));
 
   const main = await plan.chain(brief.depth);
@@ -128,9 +128,9 @@ export async function compose(brief: Brief, patterns: readonly Pattern[], vocabu
   const validation = await plan.validation();
   for (const mode of ['inactive', 'near_miss'] as const) if (busiest.length > 0) await plan.decoy(random.pick(busiest), mode);
   const featured = composer.rules + ruleCount(brief.featured) <= MOST_RULES ? await composer.add({ from: [brief.featured] }) : undefined;
-  for (const link of [...required, featured]) if (link && composer.blueprint.placements[link.index]!.pattern.effects.length > 0) await plan.extend(link);
+  for (const link of [...required, featured]) if (link) await plan.extend(link);
   for (const link of busiest) await plan.decoy(link, 'spare');
 
-  const present = (links: readonly (Link | undefined)[]) => links.filter((link) => link !== undefined);
-  return { app: new App(composer.blueprint, vocabulary), shape, roots: present([...cascades, validation, featured, ...required]), required: present(required) };
+  const roots = [...cascades, validation, featured, ...required].filter((link) => link !== undefined);
+  return { app: new App(composer.blueprint, vocabulary), shape, roots, required };
 }

@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.js';
 import { App, type Vocabulary } from '../catalog/app.js';
 import type { Pin } from '../catalog/bind.js';
 import { placed, withPlacement, type Blueprint, type Mode } from '../catalog/blueprint.js';
@@ -77,11 +78,13 @@ export class Composer {
   }
 
   /** Adds a pattern as the start of a cascade, whatever the limits and however seldom it acts. */
-  async insist(pattern: Pattern): Promise<Link | undefined> {
+  async insist(pattern: Pattern): Promise<Link> {
     const tried = await this.add({ from: [pattern] });
-    const fitted = tried ? undefined : this.fit(pattern, { from: [] });
-    if (fitted) this.blueprint = fitted.blueprint;
-    return tried ?? fitted?.link;
+    if (tried) return tried;
+    const fitted = this.fit(pattern, {});
+    if (!fitted) throw new InputError('NO_ROOM', `${pattern.file} does not fit in one world with your other patterns, which extend the same tables. Ask for more --worlds.`);
+    this.blueprint = fitted.blueprint;
+    return fitted.link;
   }
 
   private hasRoomFor(pattern: Pattern, { mode }: Wish): boolean {
@@ -92,7 +95,7 @@ export class Composer {
     return !repeats && !globalNames(pattern).some((name) => taken.includes(name)) && (tables <= MOST_TABLES || extraTables(pattern) === 0);
   }
 
-  private fit(pattern: Pattern, { joins, leadsTo }: Wish): { blueprint: Blueprint; link: Link } | undefined {
+  private fit(pattern: Pattern, { joins, leadsTo }: Partial<Wish>): { blueprint: Blueprint; link: Link } | undefined {
     const pairs = (own: readonly Signal[], others: readonly Signal[]) => this.random.shuffle(own.flatMap((one) => others.map((to): Pin[] => [{ own: one, to }])));
     const starts = joins ? pairs(pattern.triggers, joins.at) : [[]];
     const ends = leadsTo ? pairs(pattern.effects, leadsTo) : [[]];

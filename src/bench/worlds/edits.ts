@@ -75,7 +75,7 @@ function deletion(table: string, row: Row, placement: number): Layer {
   const trace = { sys_metadata: idOf(row), sys_name: row.name ?? '', sys_update_name: `${table}_${idOf(row)}`, sys_db_object: table };
   return {
     tables: { sys_metadata_delete: [{ sys_id: stableId('deletion', idOf(row)), ...trace, ...stamps(undefined, stampOf(placement)) }] },
-    deleted: { [table]: [{ sys_id: idOf(row) }] },
+    deleted: { [table]: [row] },
   };
 }
 
@@ -97,5 +97,5 @@ export const EDITS = { modified: modifications, added: additions, removed: remov
 
 export const combined = (edits: readonly Edit[]): Layer => ({
   tables: mergeTables(...edits.map(({ layer }) => layer.tables)),
-  deleted: Object.fromEntries(Object.entries(mergeTables(...edits.map(({ layer }) => layer.deleted ?? {}))).map(([table, rows]) => [table, rows.map((row) => ({ sys_id: idOf(row) }))])),
+  deleted: mergeTables(...edits.map(({ layer }) => layer.deleted ?? {})),
 });

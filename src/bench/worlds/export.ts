@@ -4,7 +4,7 @@ import { listXml, updateSetXml } from '../../instance/files/write-xml.js';
 import { storedRows, type Tables } from '../../instance/layer.js';
 import { isConfiguration, SCHEMA_TABLES } from '../../instance/platform-tables.js';
 import { mergeTables } from '../catalog/configuration.js';
-import { isStockTable } from '../catalog/stock.js';
+import { EVENT_REGISTRY, isStockTable } from '../catalog/stock.js';
 import { CASES_START } from './calendar.js';
 import type { StoredWorld } from './stored.js';
 
@@ -14,7 +14,7 @@ function partOf(table: string, row: Row): Part {
   // An import must not redefine the instance's own tables and roles, change how it audits, or forge its log.
   if (table === 'sys_user_role' || table === 'sys_user_has_role' || (SCHEMA_TABLES.includes(table) && isStockTable(row.name ?? ''))) return 'stand-ins';
   if (table.startsWith('sys_audit') || (table === 'sys_properties' && row.name?.startsWith('glide.'))) return 'nothing';
-  return isConfiguration(table) || table === 'sysevent_register' ? 'update set' : 'data';
+  return isConfiguration(table) || table === EVENT_REGISTRY ? 'update set' : 'data';
 }
 
 /** A world before any shift, as files to import on a real instance and actions to record there. */

@@ -3,8 +3,10 @@ import type { Reader } from '../../core/reader.js';
 import type { Transition } from '../../core/transition.js';
 import type { Layer, Tables } from '../../instance/layer.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
+import { platformTable } from '../../instance/platform-tables.js';
 import { RowStore } from '../../instance/store.js';
 import { restrictedReader } from '../../mock/access.js';
+import { EVENT_REGISTRY } from '../catalog/stock.js';
 import type { Access, Case, Shift, Step, World } from '../benchmark.js';
 
 export type TrueStep = Required<Step>;
@@ -20,7 +22,7 @@ export interface Limits {
   protectedScripts: string[];
 }
 
-export interface StoredTransition extends Omit<Transition, 'before'> {
+export interface StoredTransition extends Omit<Transition, 'before' | 'tables'> {
   /** Laid over the state before the next transition, it gives the state before this one. */
   undo: Layer;
 }
@@ -47,8 +49,9 @@ export function openWorld({ instance, unseen, cases: { shifts, cases }, history 
     reader: ({ shift = 'none', access }, sight) => restrictedReader(readerFor(shift), access === 'restricted' && sight === 'instance' ? shifts[shift].limits : {}),
     async training() {
       const transitions = await history();
+      const tables = Object.keys(instance.tables).filter((table) => !platformTable(table) && table !== EVENT_REGISTRY);
       const undoing = transitions.map(({ undo }) => undo);
-      return transitions.map(({ undo: _undo, ...transition }, at) => ({ ...transition, before: () => new OverlayReader(base, ...undoing.slice(at).toReversed()) }));
+      return transitions.map(({ undo: _undo, ...transition }, at) => ({ ...transition, tables, before: () => new OverlayReader(base, ...undoing.slice(at).toReversed()) }));
     },
   };
 }
