@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { Spending } from '../../src/predictors/model/cost/spending.js';
+import { createModelPredictor } from '../../src/predictors/model/predictors.js';
 import { scratchFolder } from '../support/cli.js';
 import { calls, DROPS, fails, HANGS, KEY, says, scriptedModel } from './scripted-model.js';
 import { ANSWER, CLOSED, id, JOB, predictWith, workshop } from './workshop.js';
@@ -132,7 +133,6 @@ test('an abort ends a request that is under way', async () => {
 test.each([[400, 'response_format json_schema is unavailable'], [500, 'Unsupported response_format'], [422, 'Extra inputs are not permitted']])(
   'does without JSON-schema output after a %i, and remembers', async (status, message) => {
     const { requests } = await scriptedModel((request) => (request.response_format ? fails(status, message) : says(ANSWER)));
-    const { createModelPredictor } = await import('../../src/predictors/model/predictors.js');
     const predictor = await createModelPredictor('prompt', { model: 'local' });
     for (const trial of [1, 2]) await predictor.predict({ action: { op: 'delete', table: 'u_job', sys_id: JOB }, reader: workshop(), user: 'admin', step: 1, trial });
     expect(requests.map((request) => request.response_format?.type)).toEqual(['json_schema', undefined, undefined]);

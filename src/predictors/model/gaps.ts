@@ -33,7 +33,7 @@ const changeLine = ({ op, table, sys_id: id, field, old, new: value, certain }: 
 
 function* gapQuestion(schema: Schema, request: PredictionRequest, known: Prediction, trace: readonly TraceEntry[]): Reading<string> {
   return paragraphs(
-    yield* agentQuestion(schema, request),
+    yield* agentQuestion(schema, request, ''),
     section('Trace', firstLines(traceLines(trace))),
     section(`Known changes, with the outcome ${known.outcome}`, firstLines(known.changes.map(changeLine))),
     section('Gaps', firstLines(known.gaps.map(({ kind, message, rule, table }) => asData({ kind, message, rule, table })))),

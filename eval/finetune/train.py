@@ -1,0 +1,104 @@
+"""Tunes a chat model with LoRA on the output of `cascade export`, and saves it merged, ready to serve."""
+
+import argparse
+import json
+import random
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+Chat = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Example:
+    prompt: list[int]
+    answer: list[int]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("data", type=Path, help="chat JSON Lines from cascade export")
+    parser.add_argument("out", type=Path, help="the folder for the tuned model")
+    parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="a model's name or folder")
+    parser.add_argument("--steps", type=int, default=1000, help="examples to train on, one at a time")
+    parser.add_argument("--layers", type=int, help="tune only the last ones, which shortens the backward pass")
+    parser.add_argument("--rank", type=int, default=16, help="of the LoRA matrices")
+    parser.add_argument("--learning-rate", type=float, default=3e-4, help="at the start; it falls to zero")
+    parser.add_argument("--max-tokens", type=int, default=8192, help="longer examples are skipped")
+    parser.add_argument("--seed", type=int, default=0, help="for the order of examples and the LoRA matrices")
+    return parser.parse_args()
+
+
+def read_chats(path: Path) -> list[Chat]:
+    with path.open(encoding="utf-8-sig") as lines:
+        return [json.loads(line)["messages"] for line in lines if line.strip()]
+
+
+def tokenize(chat: Chat, tokenizer: Any) -> Example:
+    """The prompt is tokenized apart, as it is when the model is served."""
+    prompt = tokenizer.apply_chat_template(chat[:-1], tokenize=False, add_generation_prompt=True)
+    answer = chat[-1]["content"] + tokenizer.eos_token
+    return Example(*(tokenizer.encode(text, add_special_tokens=False) for text in (prompt, answer)))
+
+
+def with_lora(model: Any, rank: int, layers: int | None) -> Any:
+    total = model.config.num_hidden_layers
+    config = LoraConfig(
+        r=rank,
+        lora_alpha=2 * rank,
+        target_modules=["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"],
+        layers_to_transform=list(range(total))[-(layers or total) :],
+        task_type="CAUSAL_LM",
+    )
+    return get_peft_model(model, config)
+
+
+def loss_on(example: Example, model: Any) -> torch.Tensor:
+    """Only the answer is learned, so only its logits are computed."""
+    tokens = torch.tensor([example.prompt + example.answer[:-1]], device=model.device)
+    logits = model(input_ids=tokens, logits_to_keep=len(example.answer), use_cache=False).logits[0]
+    return torch.nn.functional.cross_entropy(logits, torch.tensor(example.answer, device=model.device))
+
+
+def train(model: Any, examples: list[Example], steps: int, learning_rate: float) -> None:
+    tuned = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    optimizer = torch.optim.AdamW(tuned, lr=learning_rate)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, start_factor=1, end_factor=0, total_iters=steps)
+    started = time.monotonic()
+    model.train()
+    for step in range(steps):
+        loss = loss_on(examples[step % len(examples)], model)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(tuned, 1.0)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        print(f"step {step + 1}/{steps}  loss {loss.item():.3f}  {time.monotonic() - started:.0f} s", flush=True)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    torch.manual_seed(arguments.seed)
+    tokenizer = AutoTokenizer.from_pretrained(arguments.base)
+    everything = [tokenize(chat, tokenizer) for chat in read_chats(arguments.data)]
+    examples = [one for one in everything if len(one.prompt) + len(one.answer) <= arguments.max_tokens]
+    print(f"{len(examples)} of {len(everything)} examples fit in {arguments.max_tokens} tokens", flush=True)
+    if not examples:
+        raise SystemExit("Nothing to train on. Export with a smaller --prompt-size, or raise --max-tokens.")
+    random.Random(arguments.seed).shuffle(examples)
+
+    base = AutoModelForCausalLM.from_pretrained(arguments.base, dtype=torch.float32)
+    model = with_lora(base, arguments.rank, arguments.layers).to("cuda" if torch.cuda.is_available() else "cpu")
+    train(model, examples, arguments.steps, arguments.learning_rate)
+    model.merge_and_unload().save_pretrained(arguments.out)
+    tokenizer.save_pretrained(arguments.out)
+
+
+if __name__ == "__main__":
+    main()
