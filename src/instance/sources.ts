@@ -49,8 +49,6 @@ export async function loadLayers(specs: readonly string[], options: SourceOption
   return layers;
 }
 
-export const loadLayer = async (spec: string, options?: Parameters<typeof loadLayers>[1]): Promise<Layer> => (await loadLayers([spec], options))[0]!;
-
 async function openLive(url: string | undefined, earlier: readonly string[], later: readonly string[], options: SourceOptions): Promise<Source> {
   const remote = await (await import('./remote/open.js')).openRemote(url, options.remote);
   if (earlier.length + later.length === 0) return remote;

@@ -29,7 +29,11 @@ export const ASSET_TABLES: Descriptions = {
       disk_space:decimal "Disk space (GB)", cpu_type "CPU type", cpu_count:int "CPU count", cpu_core_count:int "CPU core count"
       cpu_speed:decimal "CPU speed (MHz)", cpu_manufacturer>core_company "CPU manufacturer", virtual? "Is Virtual", form_factor`,
   },
-  cmdb_ci_server: { label: 'Server', parent: 'cmdb_ci_computer', columns: 'host_name, classification, used_for, firewall_status, dr_backup>cmdb_ci_server "Disaster backup"' },
+  cmdb_ci_server: {
+    label: 'Server',
+    parent: 'cmdb_ci_computer',
+    columns: 'host_name, classification, used_for, firewall_status, dr_backup>cmdb_ci_server "Disaster backup"',
+  },
   cmdb_ci_win_server: { label: 'Windows Server', parent: 'cmdb_ci_server' },
   cmdb_ci_linux_server: { label: 'Linux Server', parent: 'cmdb_ci_server', columns: 'kernel_release' },
   cmdb_ci_netgear: { label: 'Network Gear', parent: 'cmdb_ci_hardware', columns: 'device_type, firmware_version, ports:int, can_route?, can_switch?' },

@@ -35,7 +35,11 @@ export const PEOPLE_TABLES: Descriptions = {
     columns: `name, parent>core_company, contact>sys_user, customer?, vendor?, manufacturer?, primary?, phone:ph_number, website:url, notes
       stock_symbol, ${ADDRESS}`,
   },
-  customer_account: { label: 'Account', parent: 'core_company', columns: 'account_code, account_parent>customer_account, primary_contact>customer_contact, partner?' },
+  customer_account: {
+    label: 'Account',
+    parent: 'core_company',
+    columns: 'account_code, account_parent>customer_account, primary_contact>customer_contact, partner?',
+  },
   cmn_department: {
     label: 'Department',
     columns: `name, id "ID", description, parent>cmn_department, dept_head>sys_user "Department head", primary_contact>sys_user, company>core_company

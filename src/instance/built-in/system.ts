@@ -31,7 +31,8 @@ export const SYSTEM_TABLES: Descriptions = {
   sys_script_client: {
     label: 'Client Script',
     parent: 'sys_metadata',
-    columns: 'name, table:table_name, type, field "Field name", script:script, description, active!, global!, applies_extended? "Inherited", isolate_script!, ui_type:int=0',
+    columns: `name, table:table_name, type, field "Field name", script:script, description, active!, global!, applies_extended? "Inherited"
+      isolate_script!, ui_type:int=0`,
   },
   sys_ui_policy: {
     label: 'UI Policy',
@@ -50,7 +51,11 @@ export const SYSTEM_TABLES: Descriptions = {
     columns: `name, table:table_name, action_name, active!, order:int=100, condition, script:script, client?, onclick, comments, hint
       show_insert!, show_update!, form_button?, form_link?, form_context_menu?, list_button?, list_choice?, list_context_menu?`,
   },
-  sys_ui_script: { label: 'UI Script', parent: 'sys_metadata', columns: 'name "API Name", script_name, script:script, description, active!, global?, ui_type:int=0' },
+  sys_ui_script: {
+    label: 'UI Script',
+    parent: 'sys_metadata',
+    columns: 'name "API Name", script_name, script:script, description, active!, global?, ui_type:int=0',
+  },
   sp_portal: { label: 'Service Portal', parent: 'sys_metadata', columns: '*title, url_suffix "URL suffix", homepage>sp_page, theme>sp_theme, default?' },
   sp_instance: { label: 'Instance', parent: 'sys_metadata', columns: '*title, id "ID", sp_widget>sp_widget "Widget", widget_parameters, active!, order:int' },
   sys_flow_context: {

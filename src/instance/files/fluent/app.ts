@@ -32,7 +32,8 @@ class FluentApp {
   private readonly usedIds = new Set<string>();
 
   constructor(files: AppFiles) {
-    const { scope = 'global', scopeId = stableId('scope', scope), name = scope, jsLevel = 'es_latest', serverModulesDir = 'src/server' } = files.settings('now.config.json');
+    const config = files.settings('now.config.json');
+    const { scope = 'global', scopeId = stableId('scope', scope), name = scope, jsLevel = 'es_latest', serverModulesDir = 'src/server' } = config;
     const { name: packageName = '', version = '' } = files.settings('package.json');
     const ids = generatedIds(files);
     this.scopeId = scope === 'global' && !files.has('now.config.json') ? 'global' : scopeId;
@@ -63,7 +64,9 @@ class FluentApp {
   }
 
   storeModules(): void {
-    for (const module of this.app.modules.rows(this.app.onFault)) this.store({ table: 'sys_module', row: { ...module, sys_id: stableId('sys_module', module.path!) } });
+    for (const module of this.app.modules.rows(this.app.onFault)) {
+      this.store({ table: 'sys_module', row: { ...module, sys_id: stableId('sys_module', module.path!) } });
+    }
   }
 
   private attempt(place: string, work: () => void): void {
@@ -90,7 +93,8 @@ class FluentApp {
     if (earlier) {
       const outcome = restated ? 'Both have one name, so the later replaces the earlier' : 'Both records are loaded';
       this.findings.warnings.push(`The $id "${key}" is used twice, at ${earlier.place} and at ${place}. ${outcome}.`);
-      if (restated && !isDeepStrictEqual(earlier.row, stored)) this.app.onFault(`${earlier.place}, since "${row.name}" is defined differently under its $id at ${place}.`);
+      const lost = restated && !isDeepStrictEqual(earlier.row, stored);
+      if (lost) this.app.onFault(`${earlier.place}, since "${row.name}" is defined differently under its $id at ${place}.`);
     }
     this.usedIds.add(stored.sys_id);
     this.defined.set(`${table} ${key}`, { place, row: stored });

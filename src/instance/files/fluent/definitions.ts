@@ -64,7 +64,8 @@ const emailNotification: Define = (notification) => ({
   table: 'sysevent_email_action',
   row: {
     ...notification.columns('name', 'active', 'collection=table'),
-    ...notification.at('trigger_conditions').columns('generation_type', 'event_name', 'condition', 'action_insert=on_record_insert', 'action_update=on_record_update'),
+    ...notification.at('trigger_conditions').columns('generation_type', 'event_name', 'condition'),
+    ...notification.at('trigger_conditions').columns('action_insert=on_record_insert', 'action_update=on_record_update'),
   },
 });
 

@@ -8,6 +8,8 @@ import { Call, Included, InlineFunction, isFields, isList, isPrimitive, ModuleEx
 
 const SDK_PACKAGE = /^@servicenow\/sdk/;
 
+export const TOO_LARGE = `the app's computed values pass the limit of ${LIMITS.fluentValueSize} characters and items`;
+
 /** Works out the constant expressions of a Fluent app from their syntax. Nothing in the app is run. */
 export class Evaluator {
   private readonly known = new Map<Node | Binding, Value>();
@@ -57,7 +59,9 @@ export class Evaluator {
       }
       case 'BinaryExpression': {
         const [left, right] = [this.settled(node.left, file), this.settled(node.right, file)];
-        if (typeof left !== 'number' || typeof right !== 'number') return node.operator === '+' ? this.joined([left, right], '', node, file) : this.unknown(node, file);
+        if (typeof left !== 'number' || typeof right !== 'number') {
+          return node.operator === '+' ? this.joined([left, right], '', node, file) : this.unknown(node, file);
+        }
         const results: Record<string, number> = { '+': left + right, '-': left - right, '*': left * right, '/': left / right };
         return results[node.operator] ?? this.unknown(node, file);
       }
@@ -78,7 +82,7 @@ export class Evaluator {
   }
 
   private tooLarge(node: Node, file: SourceFile): Unknown {
-    return this.unknown(node, file, `the app's computed values pass the limit of ${LIMITS.fluentValueSize} characters and items`);
+    return this.unknown(node, file, TOO_LARGE);
   }
 
   private joined(parts: readonly Value[], separator: string, node: Node, file: SourceFile): Value {

@@ -1,8 +1,7 @@
 import { InputError } from '../../../core/errors.js';
 import type { Row } from '../../../core/reader.js';
 import { DAY, formatTime, HOUR, MINUTE, SECOND } from '../../../core/time.js';
-import { LIMITS } from '../limits.js';
-import type { Evaluator } from './evaluate.js';
+import { TOO_LARGE, type Evaluator } from './evaluate.js';
 import type { AppFiles } from './files.js';
 import type { Modules } from './modules.js';
 import { withoutTypes } from './transpile.js';
@@ -108,7 +107,7 @@ export class Options {
 
   /** Constants that hold one another twice over would otherwise take for ever to spell out. */
   private charged(text: string): string {
-    if (!this.app.evaluator.affords(text.length + 32)) throw this.fault(`the app's computed values pass the limit of ${LIMITS.fluentValueSize} characters and items`);
+    if (!this.app.evaluator.affords(text.length + 32)) throw this.fault(TOO_LARGE);
     return text;
   }
 

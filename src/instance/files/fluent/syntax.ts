@@ -15,7 +15,7 @@ export interface SourceFile {
   exports: Map<string, Binding>;
 }
 
-export const keyName = (key: Identifier | StringLiteral): string => (key.type === 'Identifier' ? key.name : key.value);
+const keyName = (key: Identifier | StringLiteral): string => (key.type === 'Identifier' ? key.name : key.value);
 
 function declared(statement: Node | null | undefined): [string, Binding][] {
   if (statement?.type === 'FunctionDeclaration' && statement.id) return [[statement.id.name, { node: statement }]];

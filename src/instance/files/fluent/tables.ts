@@ -85,8 +85,9 @@ export function readTable(table: Options): Version[] {
   const columns = [...(isFields(schema) ? schema : [])].flatMap(([element, column]) => readColumn(table, name, element.toLowerCase(), column));
   if (augmented) return columns;
   const numbering = table.at('auto_number').columns('prefix', 'number', 'maximum_digits=number_of_digits');
+  const settings = table.columns('super_class=extends', 'is_extendable=extensible', 'access=accessible_from');
   return [
-    { table: 'sys_db_object', row: { name, label: labelOf(table, name), ...table.columns('super_class=extends', 'is_extendable=extensible', 'access=accessible_from') } },
+    { table: 'sys_db_object', row: { name, label: labelOf(table, name), ...settings } },
     { table: 'sys_dictionary', row: { name, element: '', internal_type: 'collection', attributes: attributesOf(table), ...table.columns('audit') } },
     ...(Object.keys(numbering).length > 0 ? [{ table: 'sys_number', row: { category: name, ...numbering } }] : []),
     ...columns,

@@ -50,8 +50,8 @@ function choiceReader(field: Field, choices: readonly Choice[], cells: readonly 
     if (meant.includes(cell)) return cell;
     if (meant.length > 1) throw new CellFault(`is the label of ${meant.length} choices (${meant.join(', ')}). Write the value that is meant.`);
     if (NONE.test(cell)) return '';
-    if (valueTypeOf(field) === 'number' && !/\d$/.test(cell)) throw new CellFault(`is not one of its choices.${didYouMean(cell, choices.map(({ label }) => label))}`);
-    return otherwise(cell);
+    if (valueTypeOf(field) !== 'number' || /\d$/.test(cell)) return otherwise(cell);
+    throw new CellFault(`is not one of its choices.${didYouMean(cell, choices.map(({ label }) => label))}`);
   };
 }
 

@@ -45,7 +45,9 @@ export function dateReader(cells: readonly string[], withTime: boolean): CellRea
     if (first === undefined || Number.isNaN(clock)) throw new CellFault(`is not a date that can be read without guessing. ${REMEDY}`);
     const day = (ms: number) => formatTime(ms).slice(0, 10);
     if (first !== second) throw new CellFault(`could be ${day(first)} or ${day(second!)}. ${REMEDY}`);
-    if (fitting.length === 0 && /^\d\d?[-/]/.test(date)) throw new CellFault(`is in a column that has the day first in some rows and the month first in others. ${REMEDY}`);
+    if (fitting.length === 0 && /^\d\d?[-/]/.test(date)) {
+      throw new CellFault(`is in a column that has the day first in some rows and the month first in others. ${REMEDY}`);
+    }
     return withTime ? formatTime(first + clock) : day(first);
   };
 }

@@ -34,13 +34,14 @@ function statedClass({ rows }: Sheet): string | undefined {
 
 const isCalled = (table: Table, name: string): boolean => [table.name, asName(table.label)].some((own) => [own, `${own}s`, `${own}es`].includes(name));
 
-/** The table that a name or a label, such as `Incident`, stands for. */
-export function* tableCalled(text: string, schema: Schema, { described, stock }: Candidates): Reading<Table | undefined> {
+/** The table that a class's name or label, such as `Incident`, stands for. A name need not be one that the sources describe. */
+export function* classCalled(text: string, schema: Schema, { described, stock }: Candidates): Reading<Table | undefined> {
   const name = asName(text);
   if (!/^[a-z]/.test(name)) return undefined;
   const own = yield* schema.table(/^\w+$/.test(text) ? text.toLowerCase() : name);
   if (!own.undescribed) return own;
-  return (yield* together([...described, ...stock].map((each) => schema.table(each)))).find((table) => isCalled(table, name));
+  const labelled = (yield* together([...described, ...stock].map((each) => schema.table(each)))).find((table) => isCalled(table, name));
+  return labelled ?? (text === own.name ? own : undefined);
 }
 
 /** The tables that have every column of the list, less those that only inherit them from another such table. */
@@ -61,10 +62,10 @@ export function* findTable(sheet: Sheet, schema: Schema, candidates: Candidates)
   if (!named.undescribed) return named;
 
   const stated = statedClass(sheet);
-  const ofClass = stated && ((yield* tableCalled(stated, schema, candidates)) ?? (/^[a-z]\w*$/.test(stated) && (yield* schema.table(stated))));
+  const ofClass = stated && (yield* classCalled(stated, schema, candidates));
   if (ofClass) return ofClass;
 
-  // `incident_alert` and `u_tool_loan` are tables of their own, not lists of `incident` or `u_tool`, if their columns say so.
+  // A table's name or label within the file's counts only if the columns agree.
   const words = namesWithin(sheet.name);
   const within = (yield* together(words.map((name) => schema.table(name)))).find(suits);
   if (within) return within;

@@ -43,7 +43,9 @@ export function* resolveReferences(rows: readonly ListedRow[], schema: Schema): 
       row[field.name] = itemsOf(field, row[field.name]).map((text) => {
         const [id, ...others] = found.get(text.toLowerCase()) ?? [];
         const cell = `${place}, column ${field.name}: "${text}"`;
-        if (others.length > 0) throw new InputError('BAD_LIST', `${cell} names ${others.length + 1} records of ${field.reference}. Write the sys_id of the one that is meant.`);
+        if (others.length > 0) {
+          throw new InputError('BAD_LIST', `${cell} names ${others.length + 1} records of ${field.reference}. Write the sys_id of the one that is meant.`);
+        }
         if (!id && !isSysId(text)) obtain(warnings, field, () => `${cell} names no record of ${field.reference} in the sources, and is kept as it is.`);
         return id ?? text;
       }).join(',');

@@ -71,7 +71,8 @@ export async function resolveLists(sources: readonly Loaded[], readerOver: (laye
     for (const list of lists.filter(({ rows }) => !rows)) {
       await attempt(list, async () => {
         // A list may be of a table that another list has yet to describe.
-        const table = await runOn(reader, findTable(list.sheet, schema, list.sheet.tentative ? { ...candidates, stock: [] } : candidates)).catch((error: unknown) => {
+        const among = list.sheet.tentative ? { ...candidates, stock: [] } : candidates;
+        const table = await runOn(reader, findTable(list.sheet, schema, among)).catch((error: unknown) => {
           if (!schemaOnly || !(error instanceof InputError)) throw error;
         });
         if (!table || (schemaOnly && !SCHEMA_TABLES.includes(table.name))) return;

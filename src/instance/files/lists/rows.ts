@@ -10,7 +10,7 @@ import { fieldOf, type Field, type Table } from '../../table.js';
 import { notLoaded } from '../findings.js';
 import { CellFault } from './cell-fault.js';
 import { cellReader } from './cells.js';
-import { tableCalled, type Candidates } from './find-table.js';
+import { classCalled, type Candidates } from './find-table.js';
 import { asName, fieldsHeaded, findHeader } from './header.js';
 import type { Sheet, SheetRow } from './sheet.js';
 
@@ -107,7 +107,7 @@ export function* readRows(sheet: Sheet, table: Table, schema: Schema, candidates
   for (const source of body) {
     checkWidth(source, fields.length, sheet.place);
     const stated = source.cells[classColumn]?.trim() ?? '';
-    if (!classes.has(stated)) classes.set(stated, (yield* tableCalled(stated, schema, candidates)) ?? (/^[a-z]\w*$/.test(stated) ? yield* schema.table(stated) : table));
+    if (!classes.has(stated)) classes.set(stated, (yield* classCalled(stated, schema, candidates)) ?? table);
     const listed: ListedRow = { table: classes.get(stated)!, place: `${sheet.place}, ${source.at}`, row: {} };
     obtain(groups, listed.table, () => []).push({ source, listed });
     rows.push(listed);
