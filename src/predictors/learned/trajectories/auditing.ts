@@ -55,6 +55,6 @@ export class Auditing {
       const usual = [...far].filter(([, seen]) => seen.length * 2 > steps.length - near.length).map(([table]) => table);
       return near.length === 0 ? [] : usual.map((table) => ({ nearness: 1, shown: near.some((witness) => tablesOf(witness).includes(table)) }));
     });
-    return rate(trials, 0.9, 4);
+    return rate(trials, 0.9, 2);
   }
 }

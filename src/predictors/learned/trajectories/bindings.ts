@@ -47,7 +47,7 @@ export class Bindings {
     for (const [file, precedents] of files.entries()) {
       for (const precedent of precedents) {
         for (const stray of precedent.strays) {
-          const steps = obtain(this.byColumn, `${stray.table}.${stray.field}`, () => []);
+          const steps = obtain(this.byColumn, stray.column, () => []);
           if (steps.at(-1)?.precedent !== precedent) steps.push({ precedent, file, rows: [] });
           steps.at(-1)!.rows.push(stray);
         }
@@ -78,8 +78,8 @@ export class Bindings {
     return outline === undefined ? ranked : [...ranked, formula(outline, [], 0, () => outline)];
   }
 
-  private trialsOf(candidate: Formula, { table, field }: Stray, side: Side): { file: number; right: boolean }[] {
-    return obtain(this.trials, `${table}.${field} ${side} ${candidate.text}`, () => (this.byColumn.get(`${table}.${field}`) ?? []).flatMap(({ precedent, file, rows }) => {
+  private trialsOf(candidate: Formula, { column }: Stray, side: Side): { file: number; right: boolean }[] {
+    return obtain(this.trials, `${column} ${side} ${candidate.text}`, () => (this.byColumn.get(column) ?? []).flatMap(({ precedent, file, rows }) => {
       const value = valueIn(precedent.situation, candidate);
       return value === undefined ? [] : [{ file, right: rows.some((row) => row[side].value === value) }];
     }));

@@ -10,6 +10,8 @@ import { Situation } from './situation.js';
 export interface Stray {
   table: string;
   field: string;
+  /** `table.field` */
+  column: string;
   old: Fact;
   new: Fact;
 }
@@ -21,6 +23,7 @@ export interface Precedent {
   episode: Episode;
   situation: Situation;
   strays: readonly Stray[];
+  columns: ReadonlySet<string>;
 }
 
 /** More rows than this for one field in one step are a scheduled job's. */
@@ -53,8 +56,8 @@ export function study(steps: readonly ToolStep[]): { precedents: Precedent[]; me
     };
     const distinct = new Map(sorted.strays.map((row) => [JSON.stringify([row.table, row.field, row.old, row.new]), row]));
     const strays = [...groupBy(distinct.values(), ({ table, field }) => `${table}.${field}`).values()].flatMap((rows) => rows.slice(0, MOST_REPEATS))
-      .map(({ table, field, old, new: value, generated }) => ({ table, field, old: oldFactOf(old), new: factOf(value, generated, setting) }));
-    return { step, episode, situation: new Situation(outcomeOf(episode)), strays };
+      .map(({ table, field, old, new: value, generated }) => ({ table, field, column: `${table}.${field}`, old: oldFactOf(old), new: factOf(value, generated, setting) }));
+    return { step, episode, situation: new Situation(outcomeOf(episode)), strays, columns: new Set(strays.map(({ column }) => column)) };
   });
   return { precedents, memory };
 }

@@ -1,4 +1,4 @@
-import { obtain } from '../../../core/collections.js';
+import { groupBy, obtain } from '../../../core/collections.js';
 import type { Change } from '../../../core/prediction.js';
 import { sum } from '../formulas/values.js';
 import type { Bindings } from './bindings.js';
@@ -17,7 +17,7 @@ const BY_CHANCE = 0.03;
 /** Even another instance says something about what causes a row. */
 const LEAST_SAY = 0.3;
 export const LEAST_CHANCE = 0.35;
-const LEAST_BACKGROUND_CHANCE = 0.25;
+const LEAST_BACKGROUND_CHANCE = 0.16;
 const FURTHER_CAUSE = 0.8;
 const PRIOR_STEPS = 0.15;
 
@@ -65,12 +65,29 @@ function chanceOf(seenIn: ReadonlySet<Witness>, all: ReadonlyMap<string, Tally>,
   return further && further.chance * FURTHER_CAUSE > chance ? { ...further, chance: further.chance * FURTHER_CAUSE } : { chance, cause: beliefs[0]!.name };
 }
 
+const nearnessOf = (witnesses: Iterable<Witness>): number => sum([...witnesses].map(({ nearness }) => nearness));
+
+/** The columns that this instance logs in most steps, whatever was called. */
+function backgroundColumns(witnesses: readonly Witness[]): Set<string> {
+  const tools = [...groupBy(witnesses, ({ precedent }) => precedent.step.tool).values()];
+  const shares = new Map<string, number>();
+  let whole = 0;
+  for (const steps of tools) {
+    const say = Math.min(1, nearnessOf(steps)) / nearnessOf(steps);
+    whole += say * nearnessOf(steps);
+    for (const { precedent, nearness } of steps) for (const column of precedent.columns) shares.set(column, (shares.get(column) ?? 0) + say * nearness);
+  }
+  return new Set([...shares].filter(([, share]) => share > Math.max(whole / 2, 1.5)).map(([column]) => column));
+}
+
 /** Rows that have no known record cannot set one another off, so each is an effect of the call and its records alone. */
 export function predictStrays(witnesses: readonly Witness[], bindings: Bindings, now: Situation, carriesOver: number, hide: (value: string) => string): Change[] {
   const rows = new Map<string, { row: Pick<Change, 'table' | 'field' | 'old' | 'new'>; seenIn: Set<Witness> }>();
+  const background = backgroundColumns(witnesses);
   for (const witness of witnesses) {
     const { precedent, file } = witness;
-    for (const stray of precedent.strays) {
+    const isRelated = [...precedent.situation.circumstances.keys()].some((name) => name !== ALWAYS && now.circumstances.has(name));
+    for (const stray of isRelated ? precedent.strays : precedent.strays.filter(({ column }) => background.has(column))) {
       const [old, value] = [bindings.carry(precedent, file, stray, 'old', now), bindings.carry(precedent, file, stray, 'new', now)];
       if (old === undefined || value === undefined) continue;
       const row = { table: stray.table, field: stray.field, old, new: hide(value) };
@@ -81,9 +98,10 @@ export function predictStrays(witnesses: readonly Witness[], bindings: Bindings,
   const places = new Map(witnesses.map((witness, at) => [witness, at]));
   const estimates = new Map<string, ReturnType<typeof chanceOf>>();
   return [...rows.values()].flatMap(({ row, seenIn }): Change[] => {
-    const { chance, cause } = obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
+    const isBackground = background.has(`${row.table}.${row.field}`);
+    const { chance, cause } = isBackground ? { chance: nearnessOf(seenIn) / nearnessOf(witnesses), cause: ALWAYS } : obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
     // Where the call itself leaves no row, background rows are all that there is to get right, so a guess at them is cheap.
-    if (chance < (cause === ALWAYS ? LEAST_BACKGROUND_CHANCE : LEAST_CHANCE)) return [];
+    if (chance < (isBackground ? LEAST_BACKGROUND_CHANCE : LEAST_CHANCE)) return [];
     const op = row.field === 'DELETED' ? 'delete' : row.old === '' ? 'insert' : 'update';
     return [{
       op, ...row, sys_id: `${op} ${row.table}`, generated: false, basis: 'history', certain: false, confidence: Math.round(chance * 100) / 100,
