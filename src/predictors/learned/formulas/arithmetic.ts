@@ -11,11 +11,13 @@ interface Operator {
 }
 
 const DIFFERENCE: Operator = { cost: 0.2, text: (a, b) => `(${a} - ${b})`, of: (a, b) => a - b };
+const PRODUCT: Operator = { cost: 0.2, symmetric: true, text: (a, b) => `${a} * ${b}`, of: (a, b) => a * b };
+const QUOTIENT: Operator = { cost: 0.3, text: (a, b) => `${a} / ${b}`, of: (a, b) => a / b };
 const OPERATORS: readonly Operator[] = [
   DIFFERENCE,
   { cost: 0.2, symmetric: true, text: (a, b) => `(${a} + ${b})`, of: (a, b) => a + b },
-  { cost: 0.2, symmetric: true, text: (a, b) => `${a} * ${b}`, of: (a, b) => a * b },
-  { cost: 0.3, text: (a, b) => `${a} / ${b}`, of: (a, b) => a / b },
+  PRODUCT,
+  QUOTIENT,
   { cost: 0.4, text: (a, b) => `${a} less ${b} per cent`, of: (a, b) => a * (1 - b / 100) },
   { cost: 0.4, text: (a, b) => `${a} plus ${b} per cent`, of: (a, b) => a * (1 + b / 100) },
   { cost: 0.4, symmetric: true, text: (a, b) => `min(${a}, ${b})`, of: Math.min },
@@ -37,7 +39,7 @@ const DAY_SECONDS = 86_400;
 const TINY = 1e-7;
 /** Scales that need no explaining: signs, percentages, halves, and units of time. */
 const USUAL_SCALES = [1, -1, 100, 0.01, 0.5, 60, 3600, DAY_SECONDS, -DAY_SECONDS, 7 * DAY_SECONDS, 1 / 60, 1 / 3600, 1 / DAY_SECONDS];
-const MOST_OPERANDS = 16;
+const MOST_OPERANDS = 12;
 
 type Format = (amount: number) => string;
 
@@ -79,7 +81,7 @@ class LineSearch {
   }
 
   get solved(): boolean {
-    return this.found.some(({ rank }) => rank > this.rows.length - 1);
+    return this.found.some(({ rank }) => rank > this.rows.length - 0.9);
   }
 
   rest(base: Column | undefined): number[] {
@@ -131,7 +133,7 @@ class LineSearch {
     if (near < this.needed) return;
     const line = { base, operands, operator, scale, offset };
     // A whole number is within rounding of much, so a near miss counts for less than a hit.
-    const fits = (near + this.fits(rest, scale, offset, Math.min(this.slack, 0.006))) / 2;
+    const fits = near * 0.85 + this.fits(rest, scale, offset, Math.min(this.slack, 0.006)) * 0.15;
     this.found.push({ line, rank: fits - inputsOf(line).reduce((total, { variable }) => total + variable.cost, costOf(line)) });
   }
 }
@@ -193,7 +195,7 @@ export function arithmetic(whole: Puzzle): Formula[] {
   for (const a of times.slice(0, 6)) for (const b of times.slice(0, 6)) if (a !== b) search.terms(bases.slice(0, 2), [a, b], DIFFERENCE);
   if (!search.solved && !isTime && new Set(wanted).size > 2) searchPairs(search, numbers, bases, withRest(numbers.slice(0, 8)));
 
-  const lines = search.found.sort((a, b) => b.rank - a.rank).slice(0, 6).map(({ line }) => line);
+  const lines = search.found.sort((a, b) => b.rank - a.rank).slice(0, 8).map(({ line }) => line);
   const dated = (line: Line): Line => (slack > 1 && line.offset !== 0 ? { ...line, offset: Math.ceil(line.offset / DAY_SECONDS) * DAY_SECONDS } : line);
   return fittest(lines.map((line) => finish(dated(line), whole, isTime)).filter(([, fits]) => fits > 0), 2);
 }
@@ -207,8 +209,16 @@ function searchPairs(search: LineSearch, numbers: readonly Column[], bases: Base
       for (const operator of OPERATORS) if (operator.symmetric ? i < j : i !== j) search.terms(bases, [a, b], operator);
     }
   }
-  // An aggregate is usually combined with a near variable, as what is left of a budget is.
-  for (const far of numbers.slice(MOST_OPERANDS)) search.terms(thirds, [far]);
+  // An aggregate is usually combined with a near variable, as in a share of a budget, or with another over the same records, as in a spread.
+  const aggregates = numbers.filter(({ variable }) => variable.over !== undefined);
+  for (const a of search.solved ? [] : aggregates) {
+    if (!a.variable.filtered) search.terms(thirds, [a]);
+    for (const b of a.variable.filtered ? [] : operands.slice(0, 4)) for (const operator of [QUOTIENT, PRODUCT]) search.terms(bases.slice(0, 1), [b, a], operator);
+    for (const b of aggregates) {
+      if (a === b || a.variable.over !== b.variable.over || b.variable.filtered) continue;
+      search.terms(bases.slice(0, 1), [a, b], a.variable.filtered ? QUOTIENT : DIFFERENCE);
+    }
+  }
   if (search.solved) return;
   for (const [i, a] of operands.slice(0, 8).entries()) {
     for (const b of operands.slice(0, i)) for (const operator of OPERATORS.slice(0, 3)) search.terms(thirds, [b, a], operator);

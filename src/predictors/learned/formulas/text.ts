@@ -25,6 +25,8 @@ const SPELLINGS: readonly Spelling[] = [
   { name: ', first three letters', cost: 0.4, of: (value) => value.slice(0, 3).toUpperCase() },
 ];
 
+const PADDINGS: readonly Spelling[] = [AS_IT_IS, ...[2, 3, 4, 5, 6].map((width): Spelling => ({ name: ` in ${width} digits`, cost: 0.15, of: (value) => value.padStart(width, '0') }))];
+
 type Piece = string | { column: Column; spelling: Spelling };
 
 const isWordAt = (text: string, at: number): boolean => /[\p{L}\d]/u.test(text[at] ?? '');
@@ -44,7 +46,7 @@ function spellingsAt(column: Column, row: number): [Spelling, string][] {
   if (!spelledCache.has(column)) spelledCache.set(column, new Map());
   const known = spelledCache.get(column)!;
   const value = column.values[row]!;
-  const spellings = column.variable.cost > 0.5 || column.kind === 'number' ? [AS_IT_IS] : SPELLINGS;
+  const spellings = column.variable.cost > 0.5 ? [AS_IT_IS] : column.kind === 'number' ? PADDINGS : SPELLINGS;
   if (!known.has(row)) known.set(row, spellings.map((spelling): [Spelling, string] => [spelling, spelling.of(value)]).filter(([spelling, text]) => text !== '' && (spelling === AS_IT_IS || text !== value)));
   return known.get(row)!;
 }

@@ -1,4 +1,5 @@
 import { arithmetic } from '../formulas/arithmetic.js';
+import { calendar } from '../formulas/calendar.js';
 import { formula, type Formula, type Puzzle } from '../formulas/formula.js';
 import { constants, copies, lookups, meanings } from '../formulas/plain.js';
 import { counters, templates } from '../formulas/text.js';
@@ -29,6 +30,8 @@ export interface Solution {
   clauses: Clause[];
   /** Examples explained, less mistakes and costs. */
   score: number;
+  /** What it earns beyond its score by telling when the field changes, if not to what: later effects can rest on that. */
+  foreseen: number;
   /** Examples that there were to explain. */
   due: number;
   /** It explains them all, and makes no mistake. */
@@ -42,6 +45,7 @@ const MOST_CLAUSES = 6;
 const MISTAKE = 0.55;
 const LEAVES_ALONE = 0.02;
 const SHARE_OF_CREDIT = { generated: 0.38, unknown: 0.12 };
+const FORESIGHT = 0.8;
 
 const isDue = ({ own, expected }: Problem, row: number): boolean => own.values[row] !== expected[row]!.value;
 
@@ -92,7 +96,7 @@ function weigh(problem: Problem, among: readonly number[], candidate: Formula, t
 }
 
 /** Cheap kinds of formula first: the dear ones are searched only while some example is unexplained, or explained at a cost. */
-const SEARCHES: readonly ((puzzle: Puzzle) => Formula[])[] = [constants, copies, meanings, arithmetic, templates, counters, lookups];
+const SEARCHES: readonly ((puzzle: Puzzle) => Formula[])[] = [constants, copies, meanings, arithmetic, calendar, templates, counters, lookups];
 const CHEAP_SEARCHES = 3;
 
 function bestClause(problem: Problem, among: readonly number[], due: readonly number[], searches: number): Candidate | undefined {
@@ -115,14 +119,16 @@ export function solve(problem: Problem): Solution {
   let among = problem.rows;
   let last = Infinity;
   let due = among.filter((row) => isDue(problem, row));
-  const solution: Solution = { clauses: [], score: 0, due: sum(due.map((row) => problem.weights[row]!)), flawless: true };
+  const solution: Solution = { clauses: [], score: 0, foreseen: 0, due: sum(due.map((row) => problem.weights[row]!)), flawless: true };
   while (due.length > 0 && solution.clauses.length < MOST_CLAUSES) {
     // What a clause of little worth leaves over is noise, and not worth the dear searches.
     const best = bestClause(problem, among, due, last < 0.8 ? CHEAP_SEARCHES : SEARCHES.length);
     if (!best) break;
     solution.clauses.push(best.clause);
     solution.score += last = best.score;
-    solution.flawless &&= best.mistakes === 0 && best.clause.formula.vague !== 'unknown';
+    const { vague } = best.clause.formula;
+    if (vague) solution.foreseen += best.score * (FORESIGHT / SHARE_OF_CREDIT[vague] - 1);
+    solution.flawless &&= best.mistakes === 0 && vague !== 'unknown';
     const decided = new Set(best.rows);
     among = among.filter((row) => !decided.has(row));
     due = due.filter((row) => !decided.has(row));

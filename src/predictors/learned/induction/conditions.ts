@@ -12,7 +12,9 @@ export interface Test {
 
 const MOST_TESTS = 3;
 const MOST_COMPARED = 12;
-const TEST = 0.25;
+const TEST = 0.15;
+/** A test fits by chance far more easily than a value does, so a far-fetched variable costs more in one. */
+const FETCH = 2.5;
 
 /** Keeps the best test that it is offered. Most offers lose, so a test is built only when it wins. */
 class Contest {
@@ -79,7 +81,7 @@ function offerComparisons(contest: Contest, columns: readonly Column[], rows: re
           if (left[row]! > right[row]!) above += worths[row]!;
           else if (left[row] === right[row]) level += worths[row]!;
         }
-        const cost = TEST + 0.05 + (a.variable.cost + b.variable.cost) * 0.75;
+        const cost = TEST + 0.05 + (a.variable.cost + b.variable.cost) * FETCH * 0.7;
         contest.offer(above, cost, [a, b], () => ({ text: `${a.variable.name} > ${b.variable.name}`, holds: ([x, y]) => read(x!) > read(y!) }));
         contest.offer(above + level, cost, [a, b], () => ({ text: `${a.variable.name} >= ${b.variable.name}`, holds: ([x, y]) => read(x!) >= read(y!) }));
       }
@@ -105,7 +107,7 @@ export function findCondition(columns: readonly Column[], among: readonly number
       if (distinct.length < 2) continue;
       const byValue = new Float64Array(distinct.length);
       for (const row of telling) byValue[codes[row]!]! += scaled[row]!;
-      const base = TEST + column.variable.cost;
+      const base = TEST + column.variable.cost * FETCH;
       offerValues(contest, column, byValue, total, base);
       if (column.kind === 'number' && distinct.length > 2) offerThresholds(contest, column, byValue, total, base);
     }

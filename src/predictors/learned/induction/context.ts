@@ -25,9 +25,10 @@ export function contextOf(episodes: readonly Episode[]): Context {
       }
     }
     for (const { table, id, values } of setting.requests) add(table, id, values);
-    for (const { table, id, facts } of observations) {
+    for (const { op, table, id, facts } of observations) {
       add(table, id, Object.fromEntries([...facts].map(([field, { value }]) => [field, value])));
       written.add(table);
+      for (const field of op === 'update' ? facts.keys() : []) written.add(`${table}.${field}`);
     }
   }
   const users = new Set(episodes.map(({ setting }) => setting.user).filter(Boolean));

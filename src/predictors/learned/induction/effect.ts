@@ -74,6 +74,8 @@ export class Runner {
 
   fire(effect: Effect): void {
     if (this.scene.touched.length > MOST_RECORDS) return;
+    // Two effects that insert the same variety are most likely one rule, seen from two links of a chain.
+    if (insertedTable(effect.field) && !this.fired.has(effect) && this.scene.hasInserted(effect.field)) return;
     for (const site of sitesOf(this.scene, effect.trigger)) {
       const firing = this.fired.get(effect)?.has(site.target) ? undefined : firingAt(effect, site);
       if (!firing) continue;

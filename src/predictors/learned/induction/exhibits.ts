@@ -6,8 +6,8 @@ import { Column, readColumns } from './columns.js';
 import { costOf, type Effect } from './effect.js';
 import type { Lesson } from './lesson.js';
 import { sitesOf, type Trigger } from './paths.js';
-import { columnOf, DELETED, type Entity, type Site } from './scene.js';
-import { nearVariables, ownVariables, type Context } from './variables.js';
+import type { Entity, Site } from './scene.js';
+import { nearVariables, ownVariables, type Context, type Surroundings } from './variables.js';
 
 export interface Explanation extends Solution {
   exhibits: Exhibits;
@@ -34,15 +34,17 @@ export class Exhibits {
   private allColumns: Column[] | undefined;
 
   constructor(readonly trigger: Trigger, lessons: readonly Lesson[], private readonly context: Context, private readonly doubt: number) {
+    const shares: number[] = [];
     for (const lesson of lessons) {
-      for (const site of this.sites.length < MOST_SITES ? sitesOf(lesson.scene, trigger) : []) {
-        this.sites.push(site);
-        this.lessons.push(lesson);
-      }
+      const sites = this.sites.length < MOST_SITES ? sitesOf(lesson.scene, trigger) : [];
+      this.sites.push(...sites);
+      this.lessons.push(...sites.map(() => lesson));
+      // The sites of one transaction tend to go the same way, so they are not so many separate examples.
+      shares.push(...sites.map(() => sites.length ** -0.4));
     }
     const given = this.lessons.map(({ episode }) => episode.weight);
     this.scale = sum(given) / sum(given.map((weight) => weight ** 2));
-    this.weights = given.map((weight) => weight * this.scale);
+    this.weights = given.map((weight, at) => weight * this.scale * shares[at]!);
     this.stamp = sum(this.sites.map(({ sources, target }) => sources.length + sources[0]!.written.size + target.written.size));
   }
 
@@ -55,7 +57,7 @@ export class Exhibits {
     const expected = sites.map((site, at) => lessons[at]!.expected(site, field, trigger));
     const owns = ownVariables(trigger.target, field).map((variable) => new Column(variable, sites.map(variable.read)));
     const own = owns[0]!;
-    const shown = [...sites.keys()].filter((at) => (field === DELETED ? !sites[at]!.target.gone : columnOf(field) === '' || lessons[at]!.shows(sites[at]!.target)));
+    const shown = [...sites.keys()].filter((at) => lessons[at]!.shows(sites[at]!, field));
     const due = shown.filter((at) => own.values[at] !== expected[at]!.value);
     const given = sites.map(({ target }) => Boolean(target.given[field]));
     const overrides = due.some((at) => given[at]);
@@ -69,20 +71,23 @@ export class Exhibits {
     return { ...(far.score > near.score ? far : near), exhibits: this, overrides, dueSites: due.length, thorough: thorough || settled };
   }
 
-  private get near(): Column[] {
-    if (this.nearColumns) return this.nearColumns;
-    const around = {
+  private get surroundings(): Surroundings {
+    return {
       action: this.tablesOf(({ scene: { root }, sources, target }) => (root === target || root === sources[0] || root === target.origin?.site.target ? undefined : root)),
       origin: this.tablesOf(({ target }) => target.origin?.site.target),
       originSource: this.tablesOf(({ target: { origin } }) => (origin?.site.sources[0] === origin?.site.target ? undefined : origin?.site.sources[0])),
     };
+  }
+
+  private get near(): Column[] {
+    if (this.nearColumns) return this.nearColumns;
     const updated = unique(this.sites.map(({ scene }) => scene)).flatMap(({ touched }) => touched.filter(({ op }) => op === 'update'));
     const changing = new Set(updated.flatMap(({ table, written }) => [...written.keys()].map((field) => `${table}.${field}`)));
-    return (this.nearColumns = readColumns(nearVariables(this.trigger, around, this.context, (table, field) => changing.has(`${table}.${field}`)), this.sites));
+    return (this.nearColumns = readColumns(nearVariables(this.trigger, this.surroundings, this.context, (table, field) => changing.has(`${table}.${field}`)), this.sites));
   }
 
   private get all(): Column[] {
-    return (this.allColumns ??= [...this.near, ...readColumns(farVariables(this.trigger, this.context.shape), this.sites)].sort((a, b) => a.variable.cost - b.variable.cost));
+    return (this.allColumns ??= [...this.near, ...readColumns(farVariables(this.trigger, this.surroundings, this.context.shape), this.sites)].sort((a, b) => a.variable.cost - b.variable.cost));
   }
 
   private tablesOf(of: (site: Site) => Entity | undefined): string[] {

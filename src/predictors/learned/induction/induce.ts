@@ -7,7 +7,7 @@ import type { Episode } from './episode.js';
 import { Exhibits, type Explanation } from './exhibits.js';
 import { Lesson } from './lesson.js';
 import { triggerKey, type Trigger } from './paths.js';
-import { columnOf, REFUSED, type Scene, type Setting } from './scene.js';
+import { insertedTable, REFUSED, type Scene, type Setting } from './scene.js';
 import { Simulation } from './simulation.js';
 import { likelyTriggers, pathCost, type Slot } from './triggers.js';
 import type { Context } from './variables.js';
@@ -117,7 +117,7 @@ class Induction {
   /** Keeps a clause's score, and shows the true change where it was right. */
   private check(lesson: Lesson, { effect, clause, site, value }: Firing): void {
     const { field, trigger } = effect;
-    if (columnOf(field) !== '' && !lesson.shows(site.target)) return;
+    if (!insertedTable(field) && !lesson.shows(site, field)) return;
     const [current, expected] = [site.target.value(field), lesson.expected(site, field, trigger)];
     const result = verdict(clause.formula, value, current, expected);
     const weight = lesson.episode.weight * this.scales.get(effect)!;
@@ -147,7 +147,7 @@ class Induction {
     }
     if (!best) return undefined;
     const { explanation, score } = best;
-    return { slot, explanation, quality: (score / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / slot.ends.length) };
+    return { slot, explanation, quality: ((score + explanation.foreseen) / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / slot.ends.length) };
   }
 
   private exhibitsOf(trigger: Trigger): Exhibits {

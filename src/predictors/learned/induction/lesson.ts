@@ -39,9 +39,11 @@ export class Lesson {
     return this.observed.get(target.id)?.facts.get(field) ?? { value: target.old(field) };
   }
 
-  /** Whether the fields of a record at the end of the transaction are known. */
-  shows(entity: Entity): boolean {
-    return !entity.refused && this.observed.get(entity.id)?.op !== 'delete';
+  /** Whether a site says anything about a field: a record that is gone by the end has none. */
+  shows({ target }: Site, field: string): boolean {
+    if (insertedTable(field)) return !this.scene.hasInserted(field) || this.unborn.get(field)!.length > 0;
+    if (field === REFUSED) return true;
+    return !target.gone && !(target.refused && Object.hasOwn(target.given, field)) && (field === DELETED || this.observed.get(target.id)?.op !== 'delete');
   }
 
   reveal(site: Site, field: string, trigger: Trigger): void {
@@ -84,9 +86,11 @@ export class Lesson {
 
   private looseFields(entity: Entity): string[] {
     const observation = this.observed.get(entity.id);
-    if (this.episode.refused.includes(entity.id)) return entity.refused ? [] : [REFUSED];
+    const isRefused = this.episode.refused.includes(entity.id);
+    if (isRefused && !entity.refused) return [REFUSED];
     if (observation?.op === 'delete') return entity.op === 'delete' ? [] : [DELETED];
-    const fields = new Set([...(observation?.facts.keys() ?? []), ...entity.written.keys()]);
+    // An abort is no rollback, so a rule may still have changed the record in another way than was asked.
+    const fields = new Set([...(observation?.facts.keys() ?? []), ...(isRefused ? [] : entity.written.keys())]);
     return [...fields].filter((field) => (observation?.facts.get(field)?.value ?? entity.old(field)) !== entity.value(field));
   }
 

@@ -20,7 +20,7 @@ export const columnOf = (field: string): string => field.split('#', 1)[0]!;
 export const varietyOf = (table: string, number: number): string => `#inserts ${table} ${number}`;
 export const insertedTable = (field: string): string | undefined => (field.startsWith('#inserts ') ? field.split(' ')[1] : undefined);
 
-/** Any write at all to a record, as an event. The others are its operation, its variety and the names of its changed fields. */
+/** Any write at all to a record, as an event. The others are its operation, its variety and the fields that an update changes. */
 export const WRITTEN = '#written';
 
 /** A write that is asked for. */
@@ -80,14 +80,12 @@ export class Entity {
   has(event: string): boolean {
     if (!this.op) return false;
     if (this.refused) return event === REFUSED;
-    return event === WRITTEN || event === `#${this.op}` || event === this.origin?.variety || this.changed(event);
+    return event === WRITTEN || event === `#${this.op}` || event === this.origin?.variety || (this.op === 'update' && this.changed(event));
   }
 
   /** The likeliest to be a cause first. */
   events(): string[] {
-    const [fields, operation] = [[...this.written.keys()], [...(this.origin ? [this.origin.variety] : []), `#${this.op}`]];
-    const candidates = this.op === 'update' ? [...fields, ...operation, WRITTEN] : [...operation, ...fields, WRITTEN];
-    return candidates.filter((event) => event !== DELETED && this.has(event));
+    return [...this.written.keys(), ...(this.origin ? [this.origin.variety] : []), `#${this.op}`, WRITTEN].filter((event) => this.has(event));
   }
 }
 
@@ -119,6 +117,10 @@ export class Scene {
 
   saw(table: string, event: string): boolean {
     return this.touched.some((entity) => entity.table === table && entity.has(event));
+  }
+
+  hasInserted(variety: string): boolean {
+    return this.touched.some(({ origin }) => origin?.variety === variety);
   }
 
   /** The records of a table that now hold a value in a field. */

@@ -1,11 +1,15 @@
 import { obtain } from '../../../core/collections.js';
 import { BOOKKEEPING_FIELDS } from '../../../core/prediction.js';
 import { looksNumeric } from '../../../core/query/compare.js';
+import { secondsIn } from '../formulas/values.js';
 import type { StoredRow } from './records.js';
 
 export interface FieldShape {
   name: string;
   numeric: boolean;
+  timed: boolean;
+  /** Some past transaction updated it. */
+  changing: boolean;
   /** The table whose ids it holds. */
   references: string | undefined;
   /** Its values, when they are few. */
@@ -18,7 +22,7 @@ const MOST_CHOICES = 8;
 export class Shape {
   private readonly tables = new Map<string, FieldShape[]>();
 
-  /** @param written The tables that past transactions wrote. */
+  /** @param written The tables that past transactions wrote, and as `table.field` what they updated. */
   constructor(rows: readonly StoredRow[], tableOf: (id: string) => string | undefined, private readonly written: ReadonlySet<string>) {
     const seen = new Map<string, Map<string, Set<string>>>();
     for (const { table, row } of rows) {
@@ -29,7 +33,9 @@ export class Shape {
       this.tables.set(table, [...fields].map(([name, held]) => {
         const values = [...held];
         const references = values.map(tableOf).find((other) => other !== undefined);
-        return { name, references, numeric: values.every(looksNumeric), choices: !references && values.length <= MOST_CHOICES ? values : [] };
+        const timed = values.every((value) => !Number.isNaN(secondsIn(value)));
+        const choices = !references && !timed && values.length <= MOST_CHOICES ? values : [];
+        return { name, references, numeric: values.every(looksNumeric), timed, changing: written.has(`${table}.${name}`), choices };
       }));
     }
   }

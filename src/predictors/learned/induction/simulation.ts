@@ -17,7 +17,7 @@ const REQUESTED: Belief = { confidence: 1, firings: [] };
 const MOST_INSERTS = 24;
 const EXAMPLES_NAMED = 3;
 /** A less likely refusal is not predicted, since a wrong one loses the whole cascade. */
-const LIKELY = 0.5;
+const LIKELY = 0.55;
 
 function evidenceOf({ clause: { examples, right, wrong } }: Firing): string[] {
   const share = wrong > 0 ? `, ${Math.round((100 * right) / (right + wrong))}% of those where it applied` : '';
@@ -45,10 +45,11 @@ export class Simulation {
   /** The net difference, with every change that any effect suggests. The requests' own changes have the basis `action`. */
   changes(): Change[] {
     const inserted = new Set(this.scene.touched.filter(({ origin }) => origin).map(({ id }) => id));
-    return this.scene.touched.filter(({ refused }) => !refused).flatMap((entity) => {
-      const record = { op: entity.op!, table: entity.table, sys_id: entity.id };
-      if (entity.op === 'delete') return entity.origin ? [] : [{ ...record, field: '', old: '', new: '', generated: false, ...this.grounds(entity, DELETED) }];
+    return this.scene.touched.filter(({ refused, op }) => !refused || op !== 'insert').flatMap((entity) => {
+      const record = { op: entity.refused ? 'update' : entity.op!, table: entity.table, sys_id: entity.id };
+      if (record.op === 'delete') return entity.origin ? [] : [{ ...record, field: '', old: '', new: '', generated: false, ...this.grounds(entity, DELETED) }];
       return [...entity.written].flatMap(([field, value]) => {
+        if (entity.refused && !this.beliefs.get(entity)!.has(field)) return [];
         const old = entity.written.get(reportedOld(field)) ?? entity.old(field);
         if (columnOf(field) === '' || field.endsWith(reportedOld('')) || (old === value && !holdsPlaceholder(value))) return [];
         const generated = holdsPlaceholder(value) || idsIn(value).some((id) => inserted.has(id));

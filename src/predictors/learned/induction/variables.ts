@@ -8,6 +8,9 @@ export interface Variable {
   name: string;
   /** How far-fetched it is, in examples: an explanation that uses it must account for that many more. */
   cost: number;
+  /** For an aggregate: the records that it is over, or that those are a part of when it is `filtered`. */
+  over?: string | undefined;
+  filtered?: boolean;
   read(site: Site): string;
 }
 
