@@ -57,6 +57,17 @@ test.each([
   expect(await server.run()).toEqual([expected]);
 });
 
+test("the last run's record queries are sent ahead and answered afresh, but one that holds text is not kept", async () => {
+  const { run, requests, state, files } = await instance();
+  const part = (...terms) => ({ table: 'u_part', filter: where(...terms), fields: ['value'] });
+  const reads = [configurationRead('sys_db_object', where(is('name', 'u_part'))), part(is('sys_id', 'p1')), part(is('value', 'typed text'))];
+  state.put('u_part', { sys_id: 'p1', value: 'old' });
+  await run(reads);
+  state.put('u_part', { sys_id: 'p1', value: 'new' });
+  expect([await run(reads), requests.length]).toEqual([[[], ['new'], []], 2]);
+  expect(readFileSync(files()[0], 'utf8')).not.toContain('typed text');
+});
+
 test('a rule without stamps is never taken from the cache', async () => {
   const { run, state } = await instance([rule('a', { sys_updated_on: '' })]);
   await run();
@@ -103,6 +114,6 @@ test('what is remembered is bounded, and the most recent is kept', async () => {
   const { run, files } = await instance();
   const names = Array.from({ length: 1200 }, (_, n) => `Include${n}`);
   await run([configurationRead('sys_script_include', where(isIn('name', names))), rulesOf('incident')]);
-  const { content } = JSON.parse(readFileSync(files()[0], 'utf8'));
-  expect([content.length, content.at(-1).slice.key.value]).toEqual([1000, 'incident']);
+  const { slices } = JSON.parse(readFileSync(files()[0], 'utf8')).content;
+  expect([slices.length, slices.at(-1).slice.key.value]).toEqual([1000, 'incident']);
 });

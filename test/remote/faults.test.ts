@@ -203,8 +203,8 @@ describe('sys_audit', () => {
     const server = await serveTables(audit, { faults: [{ kind: 'latency', value: 3 }] });
     const results = await (await open(server.url)).reader().read([history(keys.slice(0, 65)), history(keys.slice(65)), { table: 'sys_audit', filter: where(is('tablename', 'u_part')) }]);
     expect(results.map(({ rows, hiddenRows }) => [rows.length, hiddenRows])).toEqual([[65, false], [5, false], [0, true]]);
-    expect(server.requests.map(({ url, inFlight }) => [/^documentkeyIN(p\d+,?){1,30}$/.test(new URL(url, server.url).searchParams.get('sysparm_query')), inFlight]))
-      .toEqual(Array.from({ length: 4 }, () => [true, 1]));
+    expect(server.requests.map(({ url, inFlight }) => [/^documentkeyIN(p\d+,?){1,40}$/.test(new URL(url, server.url).searchParams.get('sysparm_query')), inFlight]))
+      .toEqual(Array.from({ length: 3 }, () => [true, 1]));
   });
 
   test.each([
@@ -213,7 +213,7 @@ describe('sys_audit', () => {
     ['a query times out', [{ kind: 'server-error', value: 504 }], {}],
   ])('is left alone, with a gap, once %s', async (_, faults, budget) => {
     const server = await serveTables(audit, { faults });
-    expect(await readOnce(await open(server.url, { budget }), history(keys.slice(0, 40)))).toMatchObject({ hiddenRows: true });
+    expect(await readOnce(await open(server.url, { budget }), history(keys))).toMatchObject({ hiddenRows: true });
     expect(server.requests).toHaveLength(1);
   });
 });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { obtain } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
-import { idOf, type Row } from '../../core/reader.js';
+import { idOf, type Read, type Row } from '../../core/reader.js';
 import { SECOND } from '../../core/time.js';
 import { CONFIGURATION_TABLES } from '../platform-tables.js';
 import { readCacheFile, writeCacheFile } from './cache-file.js';
@@ -16,6 +16,16 @@ export interface CachedSlice {
   rows?: readonly Row[];
 }
 
+interface Entry extends CachedSlice {
+  size: number;
+}
+
+interface Content {
+  slices: Entry[];
+  habits: [table: string, reads: readonly Read[]][];
+}
+
+const MAX_HABITS = 20;
 /** Every prediction revalidates all that is remembered, so these bound its cost. */
 const MAX_SLICES = 1000;
 export const MAX_ROWS_A_TABLE = 3000;
@@ -26,7 +36,8 @@ const mayKeep = (table: string, row: Row): boolean => table !== 'sys_properties'
 
 /** The configuration that an account's predictions have used, least recent first. Nothing in it is trusted until revalidated. */
 export class ConfigurationCache {
-  private readonly entries = new Map<string, CachedSlice & { size: number }>();
+  private readonly entries = new Map<string, Entry>();
+  private habits = new Map<string, readonly Read[]>();
   private saving: NodeJS.Timeout | undefined;
   private saved = Promise.resolve();
 
@@ -36,14 +47,16 @@ export class ConfigurationCache {
     // Rows saved by a version that reads other columns are of no use.
     const name = stableId(transport.origin.origin, transport.signIn.identity, ...CONFIGURATION_TABLES.flatMap(storedColumns));
     const cache = new ConfigurationCache(join(cacheFolder(environment), 'instances', `${name}.json`));
-    for (const entry of (await readCacheFile<(CachedSlice & { size: number })[]>(cache.path)) ?? []) cache.entries.set(sliceName(entry.slice), entry);
+    const { slices = [], habits = [] } = (await readCacheFile<Content>(cache.path)) ?? {};
+    for (const entry of slices) cache.entries.set(sliceName(entry.slice), entry);
+    cache.habits = new Map(habits);
     return cache;
   }
 
   /** The most recently used slices that fit the bounds. */
-  recent(): (CachedSlice & { size: number })[] {
+  recent(): Entry[] {
     const totals = new Map<string, { rows: number }>();
-    const fits = ({ slice, size }: { slice: Slice; size: number }) => (obtain(totals, slice.table, () => ({ rows: 0 })).rows += size) <= MAX_ROWS_A_TABLE;
+    const fits = ({ slice, size }: Entry) => (obtain(totals, slice.table, () => ({ rows: 0 })).rows += size) <= MAX_ROWS_A_TABLE;
     return [...this.entries.values()].reverse().slice(0, MAX_SLICES).filter(fits).reverse();
   }
 
@@ -52,7 +65,18 @@ export class ConfigurationCache {
     const name = sliceName(slice);
     this.entries.delete(name);
     if (rows.length <= MAX_ROWS_A_SLICE) this.entries.set(name, { slice, size: rows.length, rows: rows.every((row) => mayKeep(slice.table, row)) ? rows : undefined });
-    this.saving ??= setTimeout(() => void this.save(), 2 * SECOND);
+    this.saveSoon();
+  }
+
+  /** The record queries of the last prediction on a table. */
+  habit(table: string): readonly Read[] | undefined {
+    return this.habits.get(table);
+  }
+
+  rememberHabit(table: string, reads: readonly Read[]): void {
+    this.habits.delete(table);
+    this.habits = new Map([...this.habits.set(table, reads)].slice(-MAX_HABITS));
+    this.saveSoon();
   }
 
   save(): Promise<void> {
@@ -62,7 +86,13 @@ export class ConfigurationCache {
     const kept = this.recent();
     this.entries.clear();
     for (const entry of kept) this.entries.set(sliceName(entry.slice), entry);
-    return (this.saved = this.saved.then(() => writeCacheFile(this.path, kept)));
+    const content: Content = { slices: kept, habits: [...this.habits] };
+    return (this.saved = this.saved.then(() => writeCacheFile(this.path, content)));
+  }
+
+  /** For a server that runs for days, and may never be closed in good order. */
+  private saveSoon(): void {
+    this.saving ??= setTimeout(() => void this.save(), 2 * SECOND);
   }
 }
 

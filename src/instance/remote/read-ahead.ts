@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { groupBy, obtain } from '../../core/collections.js';
 import { is, where } from '../../core/query/filter.js';
 import { visible, type Read, type Row } from '../../core/reader.js';
 import { readAll, together, type Reading } from '../../core/reading.js';
@@ -14,7 +14,7 @@ export interface Speculation {
 }
 
 /** A wrong guess costs the instance a table's rules and dictionary, so there are few. */
-const MAX_GUESSES = 12;
+const MAX_GUESSES = 14;
 
 /**
  * A cascade finds its tables one after another, at a round trip each. This guesses the next ones from the configuration seen
@@ -22,7 +22,8 @@ const MAX_GUESSES = 12;
  */
 export class ReadAhead {
   private readonly schema = new Schema();
-  private readonly followed = new Set<string>();
+  /** For each table being read ahead: the tables that its configuration leads to. */
+  private readonly leads = new Map<string, Promise<readonly string[] | undefined>>();
   private guesses = 0;
   private waiting: (() => void)[] = [];
 
@@ -30,9 +31,10 @@ export class ReadAhead {
 
   /** Told of each slice that a prediction needs and that no earlier one did, with its rows once they are known. */
   needed({ table, key }: Slice, rows: Promise<readonly Row[]>): void {
-    if (table === 'sys_dictionary' && key?.field === 'name') this.follow(key.value);
-    if (table === 'sys_script_include') this.start(readAll([configurationRead('sys_script', where(is('collection', 'global')))]));
-    if (table === 'sys_script_include' || table === 'sysevent_script_action') rows.then((found) => this.guess(tablesNamedBy(found)), () => undefined);
+    if (table === 'sys_dictionary' && key?.field === 'name') void this.follow(key.value).then((names) => this.guess(names ?? []));
+    if (table === 'sys_script_include') void this.start(readAll([configurationRead('sys_script', where(is('collection', 'global')))]));
+    if (table === 'sysevent_script_action') this.guess(['sysevent']);
+    if (table === 'sys_script_include' || table === 'sysevent_script_action') void rows.then((found) => this.guess(tablesNamedBy(found)));
   }
 
   /** Lets the waiting reads join the batch that is about to leave; answers whether there were any. */
@@ -42,39 +44,43 @@ export class ReadAhead {
     return waiting.length > 0;
   }
 
-  private follow(name: string): void {
-    if (this.followed.has(name)) return;
-    this.followed.add(name);
-    this.start(together([this.schema.table(name), this.ancestors(name), this.automation(name)]));
+  private follow(name: string): Promise<readonly string[] | undefined> {
+    return obtain(this.leads, name, () => {
+      void this.start(together([this.schema.table(name), this.ancestors(name)]));
+      return this.start(this.automation(name));
+    });
   }
 
   private guess(names: readonly string[]): void {
-    for (const name of names) if (name && !this.followed.has(name) && this.guesses++ < MAX_GUESSES) this.follow(name);
+    for (const name of names) if (name && !this.leads.has(name) && this.guesses++ < MAX_GUESSES) void this.follow(name);
   }
 
   private *ancestors(name: string): Reading<void> {
-    for (const member of yield* this.schema.lineage(name)) this.follow(member);
+    for (const member of yield* this.schema.lineage(name)) if (member !== name) void this.follow(member);
   }
 
-  private *automation(name: string): Reading<void> {
+  private *automation(name: string): Reading<string[]> {
     const reads = automationReads(name);
     const results = yield* readAll(reads);
     const rowsOf = (table: string) => results[reads.findIndex((read) => read.table === table)]!.rows;
+    void this.start(readAll(Object.entries(PARTS).map(([table, [owner]]) => partsRead(table as keyof typeof PARTS, rowsOf(owner)))));
     const matchers = rowsOf('dl_definition').map((row) => row.matcher_table ?? '');
-    this.guess([...matchers, ...(rowsOf('contract_sla').length > 0 ? ['task_sla'] : []), ...tablesNamedBy(rowsOf('sys_script'))]);
-    yield* readAll(Object.entries(PARTS).map(([table, [owner]]) => partsRead(table as keyof typeof PARTS, rowsOf(owner))));
+    return [...matchers, ...(rowsOf('contract_sla').length > 0 ? ['task_sla', 'contract_sla'] : []), 'sys_user', ...tablesNamedBy(rowsOf('sys_script'))];
   }
 
-  /** A failure is left for the read that comes to need the same rows. */
-  private start(reading: Reading<unknown>): void {
-    const run = async () => {
-      for (let step = reading.next(); !step.done && 'reads' in step.value; ) {
-        const { reads } = step.value;
+  private async start<T>(reading: Reading<T>): Promise<T | undefined> {
+    try {
+      let step = reading.next();
+      while (!step.done) {
+        const reads = 'reads' in step.value ? step.value.reads : [];
         if (!reads.every((read) => this.view.isUnderWay(read))) await new Promise<void>((release) => this.waiting.push(release));
         step = reading.next((await this.view.peek(reads)).map(visible));
       }
-    };
-    run().catch(() => undefined);
+      return step.value;
+    } catch {
+      // The failure is left for the read that comes to need the same rows.
+      return undefined;
+    }
   }
 }
 

@@ -8,6 +8,7 @@ import { ColumnJudge } from './columns.js';
 import { ConfigurationView } from './configuration.js';
 import { whyBlank } from './counts.js';
 import type { Exchange } from './exchange.js';
+import { Habit } from './habits.js';
 import { RowMemory } from './row-memory.js';
 import { Selector, type Selection } from './selector.js';
 import { isSliceable } from './slices.js';
@@ -22,6 +23,7 @@ export class RemoteReader implements Reader {
   private readonly judge = new ColumnJudge();
   private readonly configuration: ConfigurationView;
   private readonly records: RowMemory;
+  private readonly habit: Habit;
   private readonly answers = new Map<string, Promise<ReadResult>>();
 
   constructor(private readonly exchange: Exchange, cache?: ConfigurationCache) {
@@ -29,6 +31,7 @@ export class RemoteReader implements Reader {
     this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => whyBlank(exchange, table));
     exchange.beforeBatch = () => this.configuration.readAhead.board();
     this.records = new RowMemory(this.selector);
+    this.habit = new Habit(cache);
   }
 
   get requests(): number {
@@ -36,7 +39,14 @@ export class RemoteReader implements Reader {
   }
 
   read(reads: readonly Read[]): Promise<ReadResult[]> {
-    return Promise.all(reads.map((read) => obtain(this.answers, JSON.stringify(read), async () => this.judge.result(read, await this.select(read)))));
+    const expected = this.habit.begin(reads);
+    // A failure is left for the read that comes to need the same answer.
+    if (this.exchange.batching) for (const read of expected) this.answer(read).catch(() => undefined);
+    return Promise.all(reads.map(async (read) => {
+      const result = await this.answer(read);
+      if (!isConfiguration(read.table) && this.exchange.batching) this.habit.note(read, result);
+      return result;
+    }));
   }
 
   async aggregate(aggregation: Aggregation): Promise<AggregateResult> {
@@ -47,6 +57,10 @@ export class RemoteReader implements Reader {
     const groups = (!isAll || sample.hidden) && sample.exactQuery !== undefined && (await verifiedGroups(this.exchange, aggregation, sample.exactQuery));
     const { rows, hiddenRows, hiddenColumns, reason } = this.judge.result(read, groups || isAll ? sample : await this.select(read));
     return { groups: groups || aggregateRows(rows, aggregation), hiddenRows: hiddenRows || hiddenColumns.length > 0, ...(reason && { reason }) };
+  }
+
+  private answer(read: Read): Promise<ReadResult> {
+    return obtain(this.answers, JSON.stringify(read), async () => this.judge.result(read, await this.select(read)));
   }
 
   private async select(read: Read): Promise<Selection> {
