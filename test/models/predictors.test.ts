@@ -107,7 +107,7 @@ test('hidden rules are a gap for the agent', async () => {
   const { requests } = await scriptedModel([calls(LIST), SUBMITS]);
   const { gaps } = await predictWith('discovery', { store: restrictedReader(workshop(), { hiddenRows: { sys_script: [RULE] } }) });
   expect(shownIn(requests[1], ['Close parts', 'Hidden from this account'])).toEqual(['Hidden from this account']);
-  expect(gaps.map(({ kind }) => kind)).toContain('hidden');
+  expect(gaps.map(({ kind }) => kind)).toContain('hidden_rows');
 });
 
 test('the monitor restarts a drifted run once, with fresh replies, and both runs are paid for', async () => {

@@ -64,7 +64,7 @@ export function* briefingFor(schema: Schema, question: Question, { tokens, share
   );
   const gaps = [
     ...(left > 0 ? [{ kind: 'limit', message: `${left} of ${rules.length} configuration rows did not fit the model's context.` }] : []),
-    ...(hidden ? [{ kind: 'hidden', message: `Some rules may be missing: ${hidden}.` }] : []),
+    ...(hidden ? [{ kind: 'hidden_rules', message: `Some rules may be missing: ${hidden}.` }] : []),
   ];
   return { messages: opening(text), discovered: shown.map((rule) => rule.sys_id), gaps };
 }

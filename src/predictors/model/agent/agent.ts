@@ -154,7 +154,7 @@ async function play(conversation: Conversation, assignment: Assignment, restarte
   } finally {
     Object.assign(conversation.detail, { discovered: [...run.toolbox.discovered], agent: { path: run.toolbox.path, restarted } });
   }
-  if (answer) return { ...answer, gaps: [...run.toolbox.hidden].map((message) => ({ kind: 'hidden', message })) };
+  if (answer) return { ...answer, gaps: [...run.toolbox.hidden].map((message) => ({ kind: 'hidden_rows', message })) };
   conversation.restart('The monitor found this run far from the canonical path, and restarted it.');
   return play(conversation, { ...assignment, watch: undefined }, true);
 }
