@@ -41,6 +41,7 @@ export const noticeSchema = z.looseObject({
   table: z.string().optional(),
   subject: z.string().optional(),
   line: z.int().optional(),
+  count: z.int().optional(),
 });
 export const usageSchema = z.looseObject({ requests: z.number(), input_tokens: z.number(), output_tokens: z.number(), ms: z.number() });
 

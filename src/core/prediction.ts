@@ -46,6 +46,8 @@ export interface Notice {
   subject?: string;
   /** In the rule's script. */
   line?: number;
+  /** How often an effect happens, when that is more than once. */
+  count?: number;
 }
 
 export interface Usage {

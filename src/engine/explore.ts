@@ -29,7 +29,10 @@ const resultOf = (run: Run): string => JSON.stringify([run.execution.outcome, [.
 /** Clears `certain` on the first run's changes that another run does not make. */
 function doubtDifferences(first: Run, other: Run): void {
   const theirs = new Set(comparableKeys(other).values());
-  for (const [change, key] of comparableKeys(first)) if (!theirs.has(key)) change.certain = false;
+  // A new record that differs in one field is still the same record where it has the same id.
+  const exactly = (change: Change) => `${cellOf(change)}=${change.new}`;
+  for (const change of other.execution.changes) theirs.add(exactly(change));
+  for (const [change, key] of comparableKeys(first)) if (!theirs.has(key) && !theirs.has(exactly(change))) change.certain = false;
   if (other.execution.outcome !== first.execution.outcome) first.execution.outcomeCertain = false;
 }
 

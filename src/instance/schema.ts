@@ -109,12 +109,12 @@ export class Schema {
     const known = this.lineages.get(name);
     if (known) return known;
     const lineage: string[] = [];
-    for (let next: string | undefined = name; next && !lineage.includes(next); ) {
+    for (let next: string | undefined = name; next !== undefined && !lineage.includes(next); ) {
       const object: Row | undefined = yield* this.object(next, next !== name);
       const found: string = object?.name ?? next;
       if (lineage.includes(found)) break;
       lineage.push(found);
-      next = object ? object.super_class : builtInTable(found)?.parent;
+      next = object ? object.super_class || undefined : builtInTable(found)?.parent;
     }
     this.lineages.set(name, lineage);
     return lineage;

@@ -1,33 +1,12 @@
 import { groupBy } from '../../core/collections.js';
-import { is, isIn, where, type Term } from '../../core/query/filter.js';
-import { idOf, type ReadResult, type Row } from '../../core/reader.js';
+import { visible, type ReadResult, type Row } from '../../core/reader.js';
 import { readAll, together, type Reading } from '../../core/reading.js';
+import { automationReads, PARTS, partsRead, TARGET_COLUMNS } from '../../instance/automation-tables.js';
 import type { BoundFilter } from '../../instance/bind.js';
-import { configurationRead, hiddenReason, Schema } from '../../instance/schema.js';
+import { hiddenReason, Schema } from '../../instance/schema.js';
 import type { Table } from '../../instance/table.js';
 import { Library } from './library.js';
 import { byOrder, ruleFrom, type Phase, type Rule, type Trigger } from './rule.js';
-
-/** The tables that say what happens when another table is written, each with the column that names that table. */
-const TARGET_COLUMNS = {
-  sys_script: 'collection',
-  sys_data_policy2: 'model_table',
-  sysrule_assignment: 'table',
-  dl_definition: 'source_table',
-  contract_sla: 'collection',
-  sysevent_email_action: 'collection',
-  sys_flow_record_trigger: 'table',
-  wf_workflow_version: 'table',
-  sysrule_approvals: 'table',
-  metric_definition: 'table',
-} as const;
-
-/** The tables that hold the parts of those: for each, its owner's table and the column that names the owner. */
-const PARTS = {
-  sys_data_policy_rule: ['sys_data_policy2', 'sys_data_policy'],
-  dl_definition_rel_match: ['dl_definition', 'dl_definition'],
-  dl_definition_rel_set: ['dl_definition', 'dl_definition'],
-} as const;
 
 export type AutomationTable = keyof typeof TARGET_COLUMNS | keyof typeof PARTS;
 type Results = Record<AutomationTable, ReadResult>;
@@ -100,11 +79,8 @@ export class Configuration {
   private *level(name: string): Reading<Results> {
     const known = this.levels.get(name);
     if (known) return known;
-    const published = (table: string): Term[] => (table === 'wf_workflow_version' ? [is('published', 'true')] : []);
-    const targets = Object.entries(TARGET_COLUMNS);
-    const results = yield* readAll(targets.map(([table, column]) =>
-      configurationRead(table, where(is(column, name), { ...is('active', 'true'), type: 'boolean' }, ...published(table)))));
-    const level = Object.fromEntries(targets.map(([table], at) => [table, results[at]!])) as Results;
+    const results = yield* readAll(automationReads(name));
+    const level = Object.fromEntries(Object.keys(TARGET_COLUMNS).map((table, at) => [table, results[at]!])) as Results;
     this.levels.set(name, level);
     return level;
   }
@@ -112,7 +88,7 @@ export class Configuration {
   private *addParts(level: Results): Reading<void> {
     const parts = Object.entries(PARTS).filter(([table]) => !(table in level));
     const owned = parts.filter(([, [owner]]) => level[owner].rows.length > 0);
-    const results = yield* readAll(owned.map(([table, [owner, column]]) => configurationRead(table, where(isIn(column, level[owner].rows.map(idOf))))));
-    for (const part of parts) level[part[0] as AutomationTable] = results[owned.indexOf(part)] ?? { rows: [], hiddenRows: false, hiddenColumns: [] };
+    const results = yield* readAll(owned.map(([table, [owner]]) => partsRead(table as keyof typeof PARTS, level[owner].rows)));
+    for (const part of parts) level[part[0] as AutomationTable] = results[owned.indexOf(part)] ?? visible([]);
   }
 }

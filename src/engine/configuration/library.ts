@@ -6,6 +6,7 @@ import type { Row } from '../../core/reader.js';
 import { readOne, together, type Reading } from '../../core/reading.js';
 import { configurationRead, hiddenReason } from '../../instance/schema.js';
 import { compile, type Script } from '../script/compile.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from '../script/names.js';
 import { byOrder, scriptedFrom, type Scripted } from './rule.js';
 
 /** Rows found under one name. When `hidden` is set there may be more. */
@@ -27,6 +28,8 @@ export interface Include extends Scripted {
 export const GLOBAL = 'global';
 
 export const isNamespace = (name: string): boolean => name === GLOBAL || /^(x|sn)_\w+$/.test(name);
+
+const couldBeInclude = (name: string): boolean => name !== '' && !ALWAYS_DEFINED.has(name) && !JAVA_ROOTS.has(name);
 
 /** Rows of one configuration table, looked up by one column and remembered. */
 class Shelf {
@@ -80,7 +83,7 @@ export class Library {
     if (!this.shelves[shelf].has(name)) {
       const facts = this.expected.splice(0).map((source) => compile(source).facts);
       const ahead = new Map([
-        [includes, facts.flatMap(({ paths }) => [...paths].map((path) => includeNameIn(path).name).filter((found) => found !== ''))],
+        [includes, facts.flatMap(({ paths }) => [...paths].map((path) => includeNameIn(path).name).filter(couldBeInclude))],
         [properties, facts.flatMap((fact) => [...fact.properties])],
         [actions, facts.flatMap((fact) => [...fact.events])],
         [scopes, this.expectedScopes.splice(0)],

@@ -43,7 +43,7 @@ const fieldNames = (record: GlideRecord): string[] => call('describeTable', reco
 const FIELDS_AS_PROPERTIES: ProxyHandler<GlideRecord> = {
   get(record, key, receiver) {
     if (typeof key !== 'string' || key in record) return Reflect.get(record, key, receiver);
-    return elementOf(record[OWN], key) ?? missingMember(record.constructor.name, key);
+    return elementOf(record[OWN], key) ?? missingMember('getAggregate' in record ? 'GlideAggregate' : 'GlideRecord', key);
   },
   set(record, key, value) {
     const isField = typeof key === 'string' && !Object.hasOwn(record, key) && act('set', record[OWN].handle, key, stored(value), 'assign');

@@ -10,6 +10,7 @@ type Handle = [handle: number, table: string] | null;
 
 const exported = new Map<string, Record<string, unknown>>();
 const resolved = new Map<string, unknown>();
+const includeNames = new Set<string>();
 /** The globals of the Glide API, before any script has added its own. */
 const provided = new Set<string>();
 /** What we provide of the platform's scopes, such as `sn_ws`. */
@@ -27,6 +28,7 @@ export function include(name: string, from: string, qualifier: string | null, pr
   const found = loaded ? exportsOf(loaded) : {};
   // A scoped include's other declarations are visible to its own scope once it is loaded.
   for (const [other, value] of Object.entries(found)) if (value !== undefined) resolved.set(`${from} ${qualifier} ${other}`, value);
+  if (loaded) includeNames.add(name);
   return found[name];
 }
 
@@ -41,7 +43,8 @@ function namespace(name: string, from: string): object {
 }
 
 function free(name: string, value: unknown, from: string, probing: boolean): unknown {
-  if (value !== undefined || name in globals) return value;
+  // A global include that is already loaded must not hide a scope's own include of that name.
+  if ((value !== undefined || name in globals) && !(from !== 'global' && includeNames.has(name))) return value;
   return name === 'global' || /^(x|sn)_/.test(name) ? namespace(name, from) : include(name, from, null, probing);
 }
 

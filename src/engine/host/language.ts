@@ -46,10 +46,11 @@ export const LANGUAGE_CALLS = {
    * a name that is nowhere is null and not a gap.
    */
   include(tx: Transaction, name: string, from: string, qualifier: string | null, probing: boolean): Loaded | null {
+    if (name.includes('.')) return lack(tx, name);
     const { include, hidden } = tx.link.run(tx.configuration.library.include(name, qualifier ?? from, qualifier !== null));
     const spelled = qualifier === null ? name : `${qualifier}.${name}`;
     if (!include && probing && !hidden && !isPlatformName(spelled)) return null;
-    if (!include) return lack(tx, /^(SNC|Packages|java|javax)$/.test(name) ? tx.scripts.pathFrom(name) : spelled, hidden);
+    if (!include) return lack(tx, spelled, hidden);
     if (!include.active) return probing ? null : { error: `"${spelled}" is not defined.` };
     if (include.private && from !== '' && include.namespace !== '' && include.namespace !== from && qualifier !== null) {
       return { error: `Illegal access to package_private script include ${spelled}: caller not in scope ${include.namespace}` };

@@ -41,7 +41,8 @@ const literal = (node: AnyNode | undefined): string | undefined => (node?.type =
 const variable = (node: AnyNode): string => (node.type === 'Identifier' ? node.name : '');
 const memberName = (node: AnyNode): string | undefined => (node.type !== 'MemberExpression' ? undefined : node.computed ? literal(node.property) : variable(node.property));
 
-function dottedPath(ancestors: readonly AnyNode[]): string {
+/** A name with the members that follow it. */
+export function dottedPath(ancestors: readonly AnyNode[]): string {
   const names = [variable(ancestors.at(-1)!)];
   for (let at = ancestors.length - 2; at >= 0; at--) {
     const outer = ancestors[at]!;

@@ -1,13 +1,8 @@
 import type { AnyNode, BinaryExpression, CallExpression, NewExpression, Program } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
-import { isFunction, unwrap, type Names } from './names.js';
-
-/** Names that are always defined, and so need no lookup. */
-const ALWAYS_DEFINED = new Set([
-  'current', 'previous', 'gs', 'GlideRecord', 'GlideDateTime', 'Class', 'undefined', 'NaN', 'Infinity', 'eval', 'Function',
-  'Object', 'Array', 'String', 'Number', 'Boolean', 'Math', 'JSON', 'Date', 'RegExp', 'Error', 'parseInt', 'parseFloat', 'isNaN',
-]);
+import { dottedPath } from './facts.js';
+import { ALWAYS_DEFINED, isFunction, JAVA_ROOTS, unwrap, type Names } from './names.js';
 
 /** Older rules only declare one of these, and the platform calls it. */
 const ENTRY_POINTS = ['onBefore', 'onAfter', 'onAsync'];
@@ -59,7 +54,9 @@ export function rewrite(source: string, program: Program, names: Names, countSta
     const parent = ancestors.at(-2)!;
     const user = ancestors.findLast((outer) => outer !== node && outer.type !== 'ParenthesizedExpression')!;
     const probing = user.type === 'UnaryExpression' && user.operator === 'typeof';
-    around(node, ` ${probing ? '__probe' : '__free'}("${name}",typeof `, `==="undefined"?void 0:${name})`);
+    // No include can lie behind a Java package, so the gap gets the whole name at once.
+    const spelled = JAVA_ROOTS.has(name) ? dottedPath(ancestors) : name;
+    around(node, ` ${probing ? '__probe' : '__free'}(${JSON.stringify(spelled)},typeof `, `==="undefined"?void 0:${name})`);
     if (parent.type === 'Property' && parent.shorthand) around(node, `${name}:`, '');
     // `new a.B()` must not become `new __free(…)`.
     const constructed = ancestors.some((outer) => outer.type === 'NewExpression' && outer.callee.start === node.start);

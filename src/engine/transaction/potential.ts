@@ -1,6 +1,7 @@
 import { GLOBAL, includeNameIn } from '../configuration/library.js';
 import { compile, type Script } from '../script/compile.js';
 import type { Site } from '../script/facts.js';
+import { JAVA_ROOTS } from '../script/names.js';
 import { ANY, MEMBERSHIP } from './doubts.js';
 import type { Frame } from './frame.js';
 import type { Transaction } from './transaction.js';
@@ -12,7 +13,7 @@ function reach(tx: Transaction, own: readonly Script[]): Script[] | undefined {
     if (script.fault) return undefined;
     for (const path of script.facts.paths) {
       const { name, namespace } = includeNameIn(path);
-      if (!/^[A-Za-z]/.test(name) || tx.scripts.provides(name)) continue;
+      if (!/^[A-Za-z]/.test(name) || JAVA_ROOTS.has(name) || tx.scripts.provides(name)) continue;
       const { include } = tx.link.run(tx.configuration.library.include(name, namespace ?? GLOBAL, false));
       if (include?.unreadable) return undefined;
       if (include?.active) reached.add(compile(include.script));

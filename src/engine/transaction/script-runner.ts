@@ -61,11 +61,6 @@ export class ScriptRunner implements SandboxHost {
     return [...this.seen].some((script) => script.facts.called.has(name));
   }
 
-  /** The dotted path that scripts start with this name, for a gap's message. */
-  pathFrom(name: string): string {
-    return [...this.seen].toReversed().flatMap((script) => [...script.facts.paths]).find((path) => path.startsWith(`${name}.`)) ?? name;
-  }
-
   handleOf(cursor: Cursor): number {
     if (cursor.handle === 0 && this.cursors.length >= LIMITS.cursors) this.tx.stop('limit', `Scripts opened ${LIMITS.cursors} records.`);
     return (cursor.handle ||= this.cursors.push(cursor));

@@ -43,7 +43,7 @@ export class Transaction {
   readonly doubts = new Doubts();
 
   readonly gaps = new NoticeList();
-  readonly effects = new NoticeList();
+  readonly effects = new NoticeList(true);
   readonly messages = new NoticeList();
   readonly warnings = new NoticeList();
   readonly assumptions = new Map<Assumption, Notice>();
