@@ -33,5 +33,5 @@ const present = bundles.filter(({ entryPoints }) => Object.values(entryPoints).e
 await Promise.all(present.map((options) => build({ bundle: true, logLevel: 'warning', ...options })));
 
 if (!process.argv.includes('--no-types')) {
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], { stdio: 'inherit' });
 }

@@ -1,7 +1,8 @@
 import { act, call, state } from './bridge.js';
-import { flag, platformObject, stored, text } from './platform-object.js';
+import { platformObject, stored, text } from './platform-object.js';
 import { handleOf } from './record.js';
 import { include } from './runtime.js';
+import { base64Decode, base64Encode } from './stock/text.js';
 import { DATE_FUNCTIONS } from './system-dates.js';
 import { GlideUser, roleList, session } from './user.js';
 
@@ -64,7 +65,8 @@ export const gs = platformObject('gs', {
   setRedirect: log,
   setReturn: log,
 
+  base64Encode,
+  base64Decode,
   urlEncode: (value: unknown): string => encodeURIComponent(text(value)).replace(/[!'()~]/g, (found) => `%${found.charCodeAt(0).toString(16).toUpperCase()}`).replaceAll('%20', '+'),
   urlDecode: (value: unknown): string => decodeURIComponent(text(value).replaceAll('+', ' ')),
-  getBooleanProperty: (name: unknown, fallback?: unknown): boolean => flag(call('property', text(name)) ?? fallback, false),
 });

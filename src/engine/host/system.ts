@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { is, where } from '../../core/query/filter.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { ASSUMPTIONS, type Assumption } from '../assumptions.js';
@@ -12,6 +13,10 @@ export const SYSTEM_CALLS = {
   now: (tx: Transaction): number => tx.generator.now(),
   random: (tx: Transaction): number => tx.generator.random(),
   newId: (tx: Transaction): string => tx.generator.id('guid'),
+
+  recode: (_: Transaction, text: string, from: 'utf8' | 'base64', to: 'utf8' | 'base64'): string => Buffer.from(String(text), from).toString(to),
+  digest: (_: Transaction, algorithm: 'md5' | 'sha1' | 'sha256', text: string, encoding: 'hex' | 'base64'): string =>
+    createHash(algorithm === 'md5' || algorithm === 'sha1' ? algorithm : 'sha256').update(String(text)).digest(encoding),
 
   property: (tx: Transaction, name: string): string | null => property(tx, name) ?? null,
 
@@ -33,9 +38,6 @@ export const SYSTEM_CALLS = {
 
   /** Something that the platform would do outside the database. It is listed, never performed. */
   effect: (tx: Transaction, kind: string, text: string, subject: string): void => tx.effects.add(tx.notice(String(kind), String(text), String(subject))),
-
-  /** Something unknown that the script does not itself wait for, such as what a flow that it starts will write. */
-  gap: (tx: Transaction, kind: string, text: string, subject: string): void => tx.gaps.add(tx.notice(String(kind), String(text), String(subject))),
 
   event(tx: Transaction, name: string, handle: number | null, first: string, second: string): void {
     queueEvent(tx, { name: String(name), record: handle === null ? undefined : tx.scripts.cursor(handle), parameters: [String(first), String(second)] });

@@ -1,0 +1,10 @@
+import { act, call } from '../bridge.js';
+
+/** Lists a call to the outside as an effect. It is never made. */
+export const listCall = (kind: string, description: string, subject: string): void => act('effect', kind, description, subject);
+
+export const unknownReply = (what: string): never => call('stop', 'external_reply', `It uses the reply of ${what}, which is not performed.`, what);
+
+/** Stands for a reply. A script may hold it or ignore it; using it stops the script there. */
+export const replyOf = (what: string): object =>
+  new Proxy({}, { get: (_, key) => (key === 'then' || key === 'waitForResponse' ? () => undefined : unknownReply(what)), has: () => false });

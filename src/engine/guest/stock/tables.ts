@@ -1,0 +1,138 @@
+import { act, call } from '../bridge.js';
+import type { GlideElementDescriptor } from '../descriptor.js';
+import { javaList, platformObject, text } from '../platform-object.js';
+import { GlideRecord, OWN } from '../record.js';
+
+const lineageOf = (table: unknown): string[] => [...call('describeTable', text(table)).lineage];
+
+export class GlideTableHierarchy {
+  readonly #table: string;
+
+  constructor(table: unknown) {
+    this.#table = text(table);
+  }
+
+  getName(): string { return this.#table; }
+  getBase(): string { return lineageOf(this.#table)[1] ?? this.#table; }
+  getRoot(): string { return lineageOf(this.#table).at(-1)!; }
+  getTables(): string[] { return javaList(lineageOf(this.#table)); }
+  getAllExtensions(): string[] { return javaList(call('descendants', this.#table)); }
+  getTableExtensions(): string[] { return javaList(call('descendants', this.#table).slice(1)); }
+  getHierarchy(): string[] { return javaList([...this.getTables(), ...this.getTableExtensions()]); }
+  hasExtensions(): boolean { return this.getTableExtensions().length > 0; }
+  isBaseClass(): boolean { return this.getTables().length === 1 && this.hasExtensions(); }
+  isSoloClass(): boolean { return this.getHierarchy().length === 1; }
+}
+
+export class TableUtils extends GlideTableHierarchy {
+  tableExists(): boolean { return call('describeTable', this.getName()).exists; }
+
+  /** Configuration items count `cmdb_ci` as their base, although it has a parent. */
+  getAbsoluteBase(): string { return this.getTables().includes('cmdb_ci') ? 'cmdb_ci' : this.getRoot(); }
+}
+
+const objectManager = platformObject('GlideDBObjectManager', {
+  get: (): object => objectManager,
+  getBase: (table: unknown) => new TableUtils(table).getBase(),
+  getAbsoluteBase: (table: unknown) => new TableUtils(table).getAbsoluteBase(),
+  getTables: (table: unknown) => new TableUtils(table).getTables(),
+  getAllExtensions: (table: unknown) => new TableUtils(table).getAllExtensions(),
+  getTableExtensions: (table: unknown) => new TableUtils(table).getTableExtensions(),
+  isInstanceOf: (table: unknown, ancestor: unknown) => lineageOf(table).includes(text(ancestor)),
+});
+export { objectManager as GlideDBObjectManager };
+
+export class GlideTableDescriptor {
+  readonly #record: GlideRecord;
+
+  constructor(table: unknown) {
+    this.#record = new GlideRecord(table);
+  }
+
+  static get(table: unknown): GlideTableDescriptor { return new GlideTableDescriptor(table); }
+  static isValid(table: unknown): boolean { return new GlideRecord(table).isValid(); }
+  static fieldExists(table: unknown, field: unknown): boolean { return new GlideRecord(table).isValidField(field); }
+
+  getName(): string { return this.#record.getTableName(); }
+  getLabel(): string { return this.#record.getLabel(); }
+  getDisplayName(): string { return this.#record.getDisplayName(); }
+  isValidField(field: unknown): boolean { return this.#record.isValidField(field); }
+  getElementDescriptor(field: unknown): GlideElementDescriptor | null { return this.#record.getElement(field)?.getED() ?? null; }
+}
+
+export class GlideScriptRecordUtil {
+  readonly #record: GlideRecord;
+
+  constructor(record: GlideRecord) {
+    this.#record = record;
+  }
+
+  static get(record: GlideRecord): GlideScriptRecordUtil { return new GlideScriptRecordUtil(record); }
+
+  getChangedFieldNames(): string[] { return javaList(call('changedFields', this.#record[OWN].handle)); }
+  getChangedFields(): string[] { return javaList(this.getChangedFieldNames().map((name) => this.#record.getElement(name)!.getLabel())); }
+  getChanges(): string[] { return javaList(this.getChangedFieldNames().map((name) => this.#record.getDisplayValue(name) ?? '')); }
+  getRealRecord(): GlideRecord | null { return new GlideRecordUtil().getGR(this.#record.getTableName(), this.#record); }
+}
+
+export class GlideRecordUtil {
+  getFields(record: GlideRecord): string[] { return record.getElements().map((element) => element.getName()); }
+  getTables(table: unknown): string[] { return javaList(lineageOf(table)); }
+  getCIGR(id: unknown): GlideRecord | null { return this.getGR('cmdb_ci', id); }
+
+  /** The record as its real class. */
+  getGR(table: unknown, id: unknown): GlideRecord | null {
+    const base = new GlideRecord(table);
+    if (!base.get('sys_id', id)) return null;
+    const real = new GlideRecord(base.getRecordClassName());
+    return real.get('sys_id', id) ? real : null;
+  }
+
+  populateFromGR(target: Record<string, unknown>, record: GlideRecord, ignored: Record<string, unknown> = {}): void {
+    for (const name of this.getFields(record)) if (!ignored[name] && record.getValue(name) !== null) target[name] = record.getValue(name);
+  }
+
+  mergeToGR(source: Record<string, unknown>, record: GlideRecord, ignored: Record<string, unknown> = {}): void {
+    for (const [name, value] of Object.entries(source)) if (!ignored[name]) record.setValue(name, value);
+  }
+}
+
+export class NumberManager {
+  readonly #table: string;
+
+  constructor(table: unknown) {
+    this.#table = text(table);
+  }
+
+  getNextObjNumber(): string { return act('nextNumber', this.#table, false); }
+  getNextObjNumberPadded(): string { return act('nextNumber', this.#table, true); }
+}
+
+/** Reads the state attributes of a task's table, with the defaults that the platform documents. */
+export class TaskStateUtil {
+  readonly #task: GlideRecord;
+
+  constructor(task: GlideRecord) {
+    this.#task = task;
+  }
+
+  #attribute(name: string, fallback: string): string { return this.#task.getElement('state')?.getAttribute(name) ?? fallback; }
+
+  getInactiveStates(): string[] { return this.#attribute('close_states', '3;4;7').split(';'); }
+  getDefaultCloseState(): number { return Number(this.#attribute('default_close_state', '3')); }
+  getDefaultWorkState(): number { return Number(this.#attribute('default_work_state', '2')); }
+  isStateInactive(state: unknown): boolean { return this.getInactiveStates().includes(text(state)); }
+}
+
+export const GlideChoiceList = platformObject('GlideChoiceList', {
+  getChoiceList(table: unknown, field: unknown): object {
+    const choices = call('choices', new GlideRecord(table)[OWN].handle, text(field));
+    return platformObject('GlideChoiceList', {
+      getSize: () => choices.length,
+      size: () => choices.length,
+      getChoice: (at: number) => ({ ...choices[at], getValue: () => choices[at]?.value, getLabel: () => choices[at]?.label }),
+      getLabelOf: (value: unknown) => choices.find((choice) => choice.value === text(value))?.label ?? null,
+      getValueOf: (label: unknown) => choices.find((choice) => choice.label === text(label))?.value ?? null,
+    });
+  },
+});
