@@ -3,9 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { ACCESSES, SHIFTS } from '../../src/bench/benchmark.js';
+import { loadIndustries, loadPattern } from '../../src/bench/catalog/load.js';
 import { scaffoldPattern } from '../../src/bench/catalog/scaffold.js';
+import { Composer } from '../../src/bench/worlds/composer.js';
 import { openGenerated } from '../../src/bench/worlds/folder.js';
 import { generateBenchmark } from '../../src/bench/worlds/generate.js';
+import { Random } from '../../src/bench/worlds/random.js';
+import { drawVocabulary } from '../../src/bench/worlds/skeleton.js';
 import { is, where } from '../../src/core/query/filter.js';
 import { execute } from '../../src/engine/engine.js';
 import { loadLayers } from '../../src/instance/sources.js';
@@ -29,6 +33,19 @@ const instanceOf = (shift) => world.reader(casesOf(shift)[0], 'everything');
 const gist = ({ outcome, changes }) =>
   [outcome, ...changes.map((change) => [change.op, change.table, change.op === 'insert' || change.sys_id, change.field, change.old, change.generated || change.new].join()).toSorted()];
 const run = (reader, { action, now, user }) => execute(reader, { action, now, user, seed: 'test' });
+
+test('a cyclic cascade returns to the field that started it', async () => {
+  // An amount goes up to the parent, and the parent's goes down to its children.
+  const files = ['rollup/aggregate-children', 'propagation/share-equally'].map((name) => `rules-catalog/patterns/${name}.yaml`);
+  const [up, down] = await Promise.all(files.map((file) => loadPattern(file, true)));
+  const random = new Random(1);
+  const composer = new Composer(drawVocabulary((await loadIndustries())[0], random), 'seed', random);
+  const first = await composer.add({ from: [up] });
+  const second = await composer.add({ from: [down], joins: { root: first.root, at: composer.signalsOf(first, 'effects') }, leadsTo: [first.trigger] });
+  expect(second.depth).toBeGreaterThanOrEqual(2);
+  expect(composer.signalsOf(second, 'effects').map(({ field }) => field)).toContain(first.trigger.field);
+  expect(composer.signalsOf(first, 'effects').map(({ field }) => field)).toContain(second.trigger.field);
+});
 
 describe('cases', () => {
   test('every level is there under every shift and access, with at least 15% of the cases', () => {
@@ -138,8 +155,8 @@ describe('the folder', () => {
   });
 
   test('the export reads back to the same results', async () => {
-    const exported = (name) => join(out, 'world-001', 'export', name);
-    const loaded = new RowStore(...(await loadLayers(['stand-ins.json', 'update-set.xml', 'data.xml'].map(exported))));
+    const exported = (name) => join(out, 'world-001', name);
+    const loaded = new RowStore(...(await loadLayers([exported('export')])));
     const actions = JSON.parse(readFileSync(exported('actions.json'), 'utf8'));
     expect(actions.length).toBeGreaterThanOrEqual(8);
     for (const action of actions) {

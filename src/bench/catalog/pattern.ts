@@ -170,7 +170,7 @@ function checkReferences({ spec, tables, fields }: Pick<Pattern, 'spec' | 'table
 
 /** Reads the roles and signals of a file that fits the schema, and checks what a schema cannot: that its names agree. */
 export function readRoles(spec: PatternFile): Pick<Pattern, 'spec' | 'tables' | 'fields' | 'triggers' | 'effects' | 'aborts'> {
-  const tables = Object.entries(spec.tables).map(([name, { fields: _, ...table }]): TableRole => ({ name, ...table }));
+  const tables = Object.entries(spec.tables).map(([name, table]): TableRole => ({ name, like: table.like, extends: table.extends, rows: table.rows }));
   if (tables.filter(({ rows }) => !rows).length > TABLE_KINDS.length) {
     throw new PatternFault(['tables'], `A world has ${TABLE_KINDS.length} tables of records, so a pattern cannot use more.`);
   }
@@ -178,8 +178,7 @@ export function readRoles(spec: PatternFile): Pick<Pattern, 'spec' | 'tables' | 
   if (emptyMatcher) throw new PatternFault(['tables', emptyMatcher.name], 'A table that extends dl_matcher needs "rows".');
   const fields = tables.flatMap((table) => Object.entries(spec.tables[table.name]!.fields ?? {}).map(([name, given]) => readField(spec, table, name, given)));
   const roles = { spec, tables, fields };
-  const { title: _title, examples, ...configuration } = spec;
-  checkPlaceholders({ ...configuration, examples: examples.map(({ why: _why, ...rest }) => rest) }, declaredNames(roles), []);
+  checkPlaceholders({ ...spec, title: '', examples: spec.examples.map((example) => ({ ...example, why: '' })) }, declaredNames(roles), []);
   checkReferences(roles);
   return {
     ...roles,

@@ -1,6 +1,6 @@
 import { App, type Vocabulary } from '../catalog/app.js';
 import { isBespoke } from '../catalog/bind.js';
-import type { Pattern, Signal } from '../catalog/pattern.js';
+import type { Pattern } from '../catalog/pattern.js';
 import { Composer, ruleCount, type Link, type Wish } from './composer.js';
 import type { Random } from './random.js';
 
@@ -40,6 +40,8 @@ const isSwitchable = (pattern: Pattern): boolean =>
   ruleCount(pattern) === 1 && pattern.spec.rules?.length === 1 && !pattern.spec.properties
   && !pattern.fields.some((role) => isBespoke(role) || role.on_delete) && !pattern.tables.some((table) => table.rows ?? table.extends);
 
+const beside = ({ root, trigger }: Link): Wish['joins'] => ({ root, at: [trigger] });
+
 class Plan {
   private readonly ordinary: Pattern[];
 
@@ -74,7 +76,6 @@ class Plan {
 
   /** Adds the link that turns a chain into another shape. */
   async reshape(links: readonly Link[], shape: Shape): Promise<boolean> {
-    const beside = ({ root, trigger }: Link) => ({ root, at: [trigger] });
     const later = links.slice(1);
     const wishes: Record<Shape, () => Omit<Wish, 'from'>[]> = {
       linear: () => [],
@@ -89,7 +90,7 @@ class Plan {
   /** Tied rules, and a pattern that carries their result further. */
   async race(): Promise<Link | undefined> {
     const link = await this.composer.add({ from: this.patterns.filter(isRace) });
-    if (link && !(await this.extend(link))) await this.extend(link, [link.trigger]);
+    if (link && !(await this.extend(link))) await this.extend(link, beside(link));
     return link;
   }
 
@@ -98,14 +99,14 @@ class Plan {
   }
 
   /** A rule that the cascade would set off, if it were there, active, and had no further condition. */
-  decoy(link: Link, mode: Wish['mode']): Promise<Link | undefined> {
-    const at = [link.trigger, ...this.composer.signalsOf(link, 'effects')];
-    return this.composer.add({ from: this.ordinary.filter(isSwitchable), joins: { root: link.root, at }, mode });
+  async decoy(link: Link, mode: Wish['mode']): Promise<Link | undefined> {
+    const from = this.ordinary.filter(isSwitchable);
+    return (await this.composer.add({ from, joins: beside(link), mode })) ?? this.composer.add({ from, joins: this.after(link), mode });
   }
 
-  extend(link: Link, at?: readonly Signal[]): Promise<Link | undefined> {
+  extend(link: Link, joins = this.after(link)): Promise<Link | undefined> {
     const from = this.ordinary.filter((pattern) => this.composer.rules + ruleCount(pattern) <= MOST_RULES && ruleCount(pattern) <= 2);
-    return this.composer.add({ from, joins: at ? { root: link.root, at } : this.after(link) });
+    return this.composer.add({ from, joins });
   }
 
   private after(link: Link): Wish['joins'] {
@@ -129,7 +130,7 @@ export async function compose(brief: Brief, patterns: readonly Pattern[], vocabu
   for (const mode of ['inactive', 'near_miss'] as const) if (busiest.length > 0) await plan.decoy(random.pick(busiest), mode);
   const featured = composer.rules + ruleCount(brief.featured) <= MOST_RULES ? await composer.add({ from: [brief.featured] }) : undefined;
   for (const link of [...required, featured]) if (link) await plan.extend(link);
-  for (const link of busiest) await plan.decoy(link, 'spare');
+  for (const link of [...busiest, ...required.slice(0, 1)]) await plan.decoy(link, 'spare');
 
   const roots = [...cascades, validation, featured, ...required].filter((link) => link !== undefined);
   return { app: new App(composer.blueprint, vocabulary), shape, roots, required };

@@ -32,7 +32,9 @@ export interface Wish {
 
 const MOST_TABLES = 8;
 const MOST_TRIALS = 5;
-const RELIABLY = { wanted: 2, tries: 5 };
+const OFTEN = { wanted: 2, tries: 5 };
+/** A rule that a shift adds has to change most of its cascade's cases. */
+const NEARLY_ALWAYS = { wanted: 3, tries: 3 };
 
 export const ruleCount = ({ spec }: Pattern): number => BEHAVIOUR_SECTIONS.reduce((total, section) => total + (spec[section]?.length ?? 0), 0);
 
@@ -59,15 +61,16 @@ export class Composer {
 
   /** Adds the first pattern that fulfils the wish; undefined if none does within a few trials. */
   async add(wish: Wish): Promise<Link | undefined> {
+    const standard = wish.mode === 'spare' ? NEARLY_ALWAYS : OFTEN;
     let trials = 0;
     // Patterns that do more make richer cascades, so they are tried sooner.
     for (const pattern of this.random.shuffle(wish.from.filter((one) => this.hasRoomFor(one, wish)), ({ effects }) => 1 + effects.length)) {
       const fitted = this.fit(pattern, wish);
       if (!fitted) continue;
       const { blueprint, link } = fitted;
-      const { hits } = await tryNewest(new App(blueprint, this.vocabulary), this.seed, link.root, RELIABLY);
+      const { hits } = await tryNewest(new App(blueprint, this.vocabulary), this.seed, link.root, standard);
       const depth = Math.max(0, ...hits.map(({ path }) => path!.depth));
-      if (hits.length >= RELIABLY.wanted && depth >= (wish.depth ?? 0)) {
+      if (hits.length >= standard.wanted && depth >= (wish.depth ?? 0)) {
         const guard = wish.mode === 'near_miss' ? ({ operator: '=', value: RETIRED_CLASS } as const) : undefined;
         this.blueprint = withPlacement(blueprint, link.index, { mode: wish.mode ?? 'live', guard });
         return { ...link, depth };

@@ -17,7 +17,7 @@ function partOf(table: string, row: Row): Part {
   return isConfiguration(table) || table === EVENT_REGISTRY ? 'update set' : 'data';
 }
 
-/** A world before any shift, as files to import on a real instance and actions to record there. */
+/** A world before any shift, as files to import on a real instance and actions to record there. The actions stand apart, so that `export` is a source. */
 export function exportFiles(name: string, { instance, cases }: StoredWorld): Record<string, string> {
   // A parent is given by name, because the platform's own tables have other sys_ids on a real instance.
   const objects = instance.tables.sys_db_object!;
@@ -28,9 +28,9 @@ export function exportFiles(name: string, { instance, cases }: StoredWorld): Rec
   // They are performed one after another, and a delete may take away the record of any that follows it.
   const inTurn = [...actions.filter(({ op }) => op !== 'delete'), ...actions.filter(({ op }) => op === 'delete').slice(0, 1)];
   return {
-    'update-set.xml': updateSetXml(tablesOf('update set'), { name: `CascadeBench ${name}`, now: formatTime(CASES_START) }),
-    'data.xml': listXml(tablesOf('data')),
-    'stand-ins.json': `${JSON.stringify({ format: 1, tables: tablesOf('stand-ins') }, null, 2)}\n`,
+    'export/update-set.xml': updateSetXml(tablesOf('update set'), { name: `CascadeBench ${name}`, now: formatTime(CASES_START) }),
+    'export/data.xml': listXml(tablesOf('data')),
+    'export/stand-ins.json': `${JSON.stringify({ format: 1, tables: tablesOf('stand-ins') }, null, 2)}\n`,
     'actions.json': `${JSON.stringify(inTurn, null, 2)}\n`,
   };
 }

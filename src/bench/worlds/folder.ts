@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { CascadeError, InputError, messageOf } from '../../core/errors.js';
 import { checkFormat } from '../../instance/check-format.js';
 import { readBytes, readJson } from '../../instance/files/text.js';
@@ -65,8 +65,10 @@ export async function worldFiles({ instance, unseen, cases, history }: StoredWor
 
 export async function writeFiles(folder: string, files: Readonly<Record<string, string>>): Promise<void> {
   try {
-    await mkdir(folder, { recursive: true });
-    for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
+    for (const [name, text] of Object.entries(files)) {
+      await mkdir(dirname(join(folder, name)), { recursive: true });
+      await writeFile(join(folder, name), text);
+    }
   } catch (error) {
     const Fault = ['EEXIST', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '') ? InputError : CascadeError;
     throw new Fault('CANNOT_WRITE', `Cannot write to ${folder}: ${messageOf(error)}. Give --out a folder that you may write to.`, { cause: error });

@@ -6,6 +6,7 @@ import { loadIndustries, loadPatterns } from '../catalog/load.js';
 import type { Pattern } from '../catalog/pattern.js';
 import type { WorldSummary } from './benchmark.schema.js';
 import { SHAPES } from './compose.js';
+import { exportFiles } from './export.js';
 import { openGenerated, prepareFolder, worldFiles, writeFiles, writeManifest } from './folder.js';
 import { Random } from './random.js';
 import { openWorld } from './stored.js';
@@ -79,7 +80,7 @@ export async function writeBenchmark(options: GenerateOptions & { out: string })
   await prepareFolder(out, seed);
   const worlds = await makeAll(orders, options, async ({ summary, stored }) => {
     await writeFiles(join(out, summary.name), await worldFiles(stored));
-    if (options.updateSets) await writeFiles(join(out, summary.name, 'export'), (await import('./export.js')).exportFiles(summary.name, stored));
+    if (options.updateSets) await writeFiles(join(out, summary.name), exportFiles(summary.name, stored));
     return summary;
   });
   await writeManifest(out, { seed, worlds });

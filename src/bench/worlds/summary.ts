@@ -33,11 +33,11 @@ export function countCases(cases: readonly StoredCase[]): Record<string, number>
 
 /** Every slice is there, each level has its share, there are aborts, no-ops and a five-step rollout, and each shift changes half of its pairs. */
 export function meetsQuotas(cases: readonly StoredCase[]): boolean {
-  const counts = countCases(cases);
-  const count = (mark: string) => counts[mark] ?? 0;
+  const counter = (counts: Record<string, number>) => (mark: string) => counts[mark] ?? 0;
+  const [count, countFull] = [counter(countCases(cases)), counter(countCases(cases.filter(({ access }) => access === 'full')))];
   const slices = new Set(cases.map(({ shift, access, steps }) => `${shift} ${access} ${steps[0]!.level}`));
   return slices.size === SHIFTS.length * ACCESSES.length * LEVELS.length
     && LEVELS.every((level) => count(`level=${level}`) >= cases.length * LEAST_LEVEL_SHARE)
-    && SHIFTS.every((shift) => count(`changed=${shift}`) * 2 >= count(`pairs=${shift}`))
+    && SHIFTS.every((shift) => [count, countFull].every((of) => of(`changed=${shift}`) * 2 >= of(`pairs=${shift}`)))
     && count('aborts') > 0 && count('no_ops') > 0 && cases.some(({ steps }) => steps.length === 5);
 }
