@@ -61,6 +61,7 @@ export async function runRecord(flags: RecordFlags): Promise<void> {
   const given = await readActions(flags.action);
   const actions = [given].flat().map((action, at) => ({ action, place: `${placeOf(flags.action)}${Array.isArray(given) ? `, action ${at + 1}` : ''}` }));
   const folder = new RecordingFolder(flags.out);
+  // First of all, since the file's actions may no longer check out if that write was made.
   folder.demandNoUnconfirmedWrite();
   const predictor = await createPredictor(flags.predictor, flags);
   const view = terminalView(flags);

@@ -43,9 +43,9 @@ export class RecordingFolder {
     }
   }
 
-  async markUnconfirmed(instance: string, { op, table, sys_id: id }: Action, sent: string): Promise<void> {
-    this.demandNoUnconfirmedWrite();
-    await writeJson(this.unconfirmedPath, { format: 1, instance, op, table, sys_id: id, sent }, 'wx');
+  /** Fails if another run is writing into the folder at this moment. */
+  markUnconfirmed(instance: string, { op, table, sys_id: id }: Action, sent: string): Promise<void> {
+    return writeJson(this.unconfirmedPath, { format: 1, instance, op, table, sys_id: id, sent }, 'wx');
   }
 
   confirm(): Promise<void> {

@@ -22,14 +22,14 @@ function* logSince(table: string, since: string, fields: readonly string[], ...t
   return { rows: rows.toSorted((a, b) => compareText(moment(a), moment(b))), hidden };
 }
 
-export const deletesSince = (since: string): Reading<Log> => logSince('sys_audit_delete', since, ['tablename', 'documentkey']);
+export const deletesSince = (since: string, ...more: string[]): Reading<Log> => logSince('sys_audit_delete', since, ['tablename', 'documentkey', ...more]);
 
 /** The history of some records, and the deletes in any table. `sys_audit` is only ever asked about records by name. */
 export function* logsSince(since: string, ids: readonly string[]): Reading<Logs> {
   const [audit, journal, deletes] = yield* together([
     logSince('sys_audit', since, ['documentkey', 'fieldname', 'oldvalue', 'newvalue', 'internal_checkpoint'], isIn('documentkey', ids)),
     logSince('sys_journal_field', since, ['element_id', 'element', 'value'], isIn('element_id', ids)),
-    deletesSince(since),
+    deletesSince(since, 'payload'),
   ]);
   return { audit, journal, deletes };
 }

@@ -82,6 +82,11 @@ class Observer {
     return { changes: this.changes, unobserved: lookout.unobserved };
   }
 
+  /** For a row that was not seen before the write. In a small table every row was. */
+  private isNew(lineage: readonly string[], createdOn = ''): boolean {
+    return createdOn >= this.baseline.since || this.baseline.small.some((name) => lineage.includes(name));
+  }
+
   private written(before: Row | undefined, after: Sighting, logs: Logs, audit: readonly Row[], journal: readonly Row[]): void {
     const { table, row } = after;
     const note = (kind: string, message: string, subject?: string) => this.lookout.note(kind, table.name, message, subject);
@@ -90,7 +95,7 @@ class Observer {
     if (authors.length > 0 && !authors.some(this.isOurs)) return note('other_user', `${title} was changed by ${authors[0]} meanwhile, which is not counted.`, title);
     if (!authors.every(this.isOurs)) note('other_user', `${title} was also changed by another user meanwhile, which cannot be told apart.`, title);
 
-    const inserted = !before && ((row.sys_created_on ?? '') >= this.baseline.since || this.baseline.small.some((name) => table.lineage.includes(name)));
+    const inserted = !before && this.isNew(table.lineage, row.sys_created_on);
     this.changes.push(...(before || inserted ? fieldChanges(before, after) : auditedChanges(audit, after)));
     if (!before && !inserted) {
       if (audit.length === 0) note('old_values', `${title} changed, but was not read beforehand and left no audit row to read, so how is unknown. Raise --records, or audit the table.`, title);
@@ -118,11 +123,11 @@ class Observer {
       else this.changes.push(difference('delete', record));
     }
     const known = new Set(vanished.map(([, { row }]) => idOf(row)));
-    for (const { tablename: table = '', documentkey: id = '', sys_created_by: author } of logged.values()) {
+    for (const { tablename: table = '', documentkey: id = '', sys_created_by: author, payload = '' } of logged.values()) {
       const { lineage } = yield* this.schema.table(table);
       const watched = this.baseline.watched.some((name) => lineage.includes(name));
-      // A row that was inserted and deleted again is no net change; in a small table, that is any row not seen before.
-      if (!known.has(id) && this.baseline.small.some((name) => lineage.includes(name))) continue;
+      // A row that was inserted and deleted again is no net change.
+      if (!known.has(id) && this.isNew(lineage, /<sys_created_on>([^<]*)/.exec(payload)?.[1])) continue;
       if (!this.isOurs(author)) this.lookout.note('other_user', table, `${table} ${id} was deleted by ${author} meanwhile, which is not counted.`, id);
       else if (watched || known.has(id)) this.changes.push(difference('delete', { table, sys_id: id }));
       else this.lookout.note('unwatched', table, `Rows of ${table} were deleted meanwhile. They are not counted, since it is not watched: add --watch ${table}.`);

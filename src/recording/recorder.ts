@@ -63,6 +63,7 @@ export class Recorder {
 
   async record(given: Action, place?: string): Promise<Recording> {
     const { source, settings: { predictor, user, watch, records, onStage, onPrediction } } = this;
+    this.folder.demandNoUnconfirmedWrite();
     onStage?.('Predicting');
     const secrets = new SecretWatch(source.reader());
     const tape = new Tape(secrets);

@@ -1,5 +1,8 @@
+import { RECORDED_FILES } from '../bench/recorded.js';
 import type { WatchedTables } from '../bench/recorded.schema.js';
 import { unique } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { didYouMean } from '../core/nearest.js';
 import type { Notice } from '../core/prediction.js';
 import { isTrue } from '../core/query/compare.js';
 import { is, where } from '../core/query/filter.js';
@@ -7,6 +10,7 @@ import { readAll, together, type Reading } from '../core/reading.js';
 import { isConfiguration } from '../instance/platform-tables.js';
 import { knownTable } from '../instance/resolve-action.js';
 import type { Schema } from '../instance/schema.js';
+import { tableExists } from '../instance/table-exists.js';
 
 /** The most tables that are chosen for one written table. Each costs a query at every look. */
 const MOST_CHOSEN = 100;
@@ -65,7 +69,15 @@ export function* watchList(schema: Schema, earlier: WatchedTables, request: Watc
   const { tables: listed, chosen_for: chosenFor = [] } = earlier;
   const all = yield* recordTables();
   yield* together(request.added.map((name) => knownTable(schema, name)));
-  const chosen = chosenFor.includes(request.table) ? [] : yield* chooseTables(all, request.reached);
+  const defined = new Set(all);
+  const isReal = function* (name: string): Reading<boolean> {
+    return defined.has(name) || (yield* tableExists(schema, name));
+  };
+  const chosen: string[] = [];
+  for (const name of chosenFor.includes(request.table) ? [] : yield* chooseTables(all, request.reached)) if (yield* isReal(name)) chosen.push(name);
+  for (const name of listed) {
+    if (!(yield* isReal(name))) throw new InputError('UNKNOWN_TABLE', `${RECORDED_FILES.watched} lists "${name}", and the instance has no such table.${didYouMean(name, all)}`);
+  }
   const tables = unique([...listed, ...request.added, ...(yield* withoutDescendants(schema, chosen))]).toSorted();
   const watched = (yield* withoutDescendants(schema, [...tables, ...request.written])).toSorted();
   return { saved: { format: 1, tables, chosen_for: unique([...chosenFor, request.table]) }, watched, unobserved: yield* unwatchedNotice(schema, all, watched) };

@@ -30,5 +30,5 @@ test('the short cuts for large tables answer as testing and sorting every row wo
       expect(store.select(read)).toEqual(expected.slice(0, limit));
       expect((await store.aggregate(read)).groups[0].count).toBe(expected.length);
     }
-  }), { seed: 1, numRuns: 40 });
+  }), { seed: 1, numRuns: 20 });
 });

@@ -1,13 +1,12 @@
 import { unescape } from 'node:querystring';
-import { InputError } from '../../core/errors.js';
 import type { Notice } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import { is, where } from '../../core/query/filter.js';
 import type { Row } from '../../core/reader.js';
 import { readOne, runOn, type Reading } from '../../core/reading.js';
 import { parseTime } from '../../core/time.js';
-import { knownTable } from '../../instance/resolve-action.js';
 import { Schema } from '../../instance/schema.js';
+import { tableExists } from '../../instance/table-exists.js';
 import type { Table } from '../../instance/table.js';
 import { AccessRules } from '../access.js';
 import { currentSchema } from '../current-schema.js';
@@ -96,18 +95,9 @@ export class Call {
 
   /** The table that the path names, or the refusal that the instance would give. */
   *table(name: string): Reading<Table> {
-    if (!(yield* this.exists(name))) throw refusal(400, `Invalid table ${name}`);
+    // A schema of its own is asked, or ours would remember every misspelt name.
+    if (!this.schema.knownTable(name) && !(yield* tableExists(new Schema(), name))) throw refusal(400, `Invalid table ${name}`);
     if ((yield* this.access.table(name)).refused) throw refusal(403, 'User Not Authorized', `User is unauthorized to access table: ${name}`);
     return yield* this.schema.table(name);
-  }
-
-  /** An export often uses a table that it does not define. A schema of its own is asked, or ours would remember every misspelt name. */
-  private *exists(name: string): Reading<boolean> {
-    try {
-      return Boolean(this.schema.knownTable(name) ?? (yield* knownTable(new Schema(), name)));
-    } catch (error) {
-      if (error instanceof InputError) return false;
-      throw error;
-    }
   }
 }
