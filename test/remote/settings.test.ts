@@ -71,7 +71,7 @@ describe('settings', () => {
 
   test('.env reads as Windows saves it, and yields to the real environment', async () => {
     const file = join(scratchFolder(), '.env');
-    writeFileSync(file, Buffer.from('\ufeffSN_HOST=dev1\r\n# a comment\r\nexport SN_USERNAME=saved\r\nSN_PASSWORD=\'a#b$c=d\'\r\n', 'utf16le'));
+    writeFileSync(file, Buffer.from('\ufeffSN_HOST=dev1\r\n# a comment\r\nexport SN_USERNAME=saved\r\n  \r\nthe password\r\nSN_PASSWORD=\'a#b$c=d\'\r\n', 'utf16le'));
     onTestFinished(() => void vi.unstubAllEnvs());
     vi.stubEnv('SN_USERNAME', 'real').stubEnv('SN_HOST', '').stubEnv('SN_PASSWORD', '');
     expect(await loadEnvironment(file)).toMatchObject({ SN_HOST: 'dev1', SN_USERNAME: 'real', SN_PASSWORD: 'a#b$c=d' });

@@ -9,8 +9,10 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 /** The process's variables over those in the working folder's `.env`. An empty variable counts as unset. */
 export async function loadEnvironment(file = '.env'): Promise<Environment> {
   // Python projects often have a folder of that name.
-  const saved = statSync(file, { throwIfNoEntry: false })?.isFile() ? (parseEnv(await readText(file)) as Environment) : {};
-  return Object.fromEntries([...Object.entries(saved), ...Object.entries(process.env)].filter(([, value]) => value));
+  const text = statSync(file, { throwIfNoEntry: false })?.isFile() ? await readText(file) : '';
+  // A line at a time, because Node 20 joins a line of spaces or of prose to the next name.
+  const saved = text.split('\n').flatMap((line) => Object.entries(parseEnv(`${line.trim()}\n`) as Environment));
+  return Object.fromEntries([...saved, ...Object.entries(process.env)].filter(([, value]) => value));
 }
 
 /** `CASCADE_CACHE_DIR`, else our folder in the system's cache folder for this user. */
