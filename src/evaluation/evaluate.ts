@@ -71,12 +71,13 @@ async function prepare(given: EvalOptions, observer: Observer) {
   const { benchmark, training } = await openData(options, suite);
   const everyCase = await planCases(benchmark, { slices: slice, steps, limit });
   const { contenders, skipped, files } = await lineUp({ predictors, predictions }, benchmark);
+  const worlds = unique(everyCase.flatMap((planned) => ('world' in planned ? [planned.world] : []))).length;
   const run: Run = {
     format: 1,
     versions: { cascade: packageVersion(), metrics: METRICS_VERSION },
     name: benchmark.name,
     truth: benchmark.truth,
-    clusters: unique(everyCase.map((planned) => ('world' in planned ? planned.world : undefined))).length > 1 ? 'world' : 'case',
+    clusters: worlds > 1 ? 'world' : 'case',
     settings: {
       data: benchmark.fingerprint,
       train: training?.fingerprint ?? null,
@@ -92,6 +93,7 @@ async function prepare(given: EvalOptions, observer: Observer) {
     },
     systems: contenders.map(systemOf),
     skipped,
+    worlds: worlds || undefined,
     cases: everyCase.length,
     steps: stepsIn(everyCase),
   };

@@ -36,6 +36,7 @@ const run = z.object({
   }),
   systems: z.array(system),
   skipped,
+  worlds: count.optional().describe('Over all shards; absent for trajectories'),
   cases: count.describe('Over all shards'),
   steps: count.describe('Over all shards, for one system and one trial'),
 });

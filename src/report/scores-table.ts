@@ -1,8 +1,10 @@
 // The table of scores, as data: the terminal and the report's page both draw it.
+import { groupBy } from '../core/collections.js';
 import { METRICS, type Metric } from '../evaluation/metrics/scores.js';
 import { systemKey, type System } from '../evaluation/result.js';
-import type { Run, Score } from '../evaluation/run.schema.js';
+import type { Run, Score, Summary } from '../evaluation/run.schema.js';
 import type { Overview } from '../evaluation/summary.js';
+import { count } from './prediction/text.js';
 
 export interface Figure {
   text: string;
@@ -34,6 +36,19 @@ export const TRUTH_NOTES: Readonly<Record<Run['truth'], string>> = {
 const ROLLOUT_TITLES = { open: 'Step k of an open rollout, where errors compound', grounded: 'Step k, after the true earlier steps' };
 const HISTORY_SLICES = ['level=3,shift=none,access=full', 'shift=none,access=restricted'];
 const USUAL_STEPS = 5;
+/** With fewer, resampling cannot show how much worlds differ. */
+const ENOUGH_WORLDS = 10;
+
+export function intervalNote({ clusters, worlds = ENOUGH_WORLDS }: Run): string {
+  return `95% bootstrap interval, clustered by ${clusters}.${clusters === 'world' && worlds < ENOUGH_WORLDS ? ` With only ${worlds} worlds it is too narrow.` : ''}`;
+}
+
+export function sizeOf({ clusters, worlds, cases, steps, settings: { trials } }: Run): string {
+  return [clusters === 'world' && worlds && count(worlds, 'world'), count(cases, 'case'), count(steps, 'step'), trials > 1 && count(trials, 'trial')].filter(Boolean).join(', ');
+}
+
+export const skippedNotes = ({ skipped }: Summary): string[] =>
+  [...groupBy(skipped, ({ reason }) => reason)].map(([reason, group]) => `Skipped ${group.map(({ predictor }) => predictor).join(', ')}: ${reason}.`);
 
 export function scoreFor({ summary }: Overview, system: System, slice: string): Score | undefined {
   return summary.scores.find((score) => score.slice === slice && systemKey(score) === systemKey(system));
@@ -55,7 +70,7 @@ function gainRow({ run: { systems }, summary }: Overview): TableRow {
     const found = summary.differences.find(({ slice, of, minus }) => slice === 'all' && systemKey(of) === systemKey(system) && systemKey(minus) === systemKey(systems[at - 1]!));
     return found && { ...estimate(found.difference, found.ci95), text: `${found.difference < 0 ? '' : '+'}${found.difference.toFixed(3)}` };
   });
-  return { label: 'paired gain on the left column', figures };
+  return { label: 'paired gain over left column', figures };
 }
 
 function closingRows(overview: Overview): TableRow[] {

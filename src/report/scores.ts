@@ -1,12 +1,11 @@
 // A run's scores on a terminal.
-import { groupBy } from '../core/collections.js';
 import { systemLabel } from '../evaluation/result.js';
 import type { Overview } from '../evaluation/summary.js';
 import { colours } from './colours.js';
-import { clip, count, wrap } from './prediction/text.js';
+import { clip, wrap } from './prediction/text.js';
 import { printable } from './printable.js';
 import { reliabilityTables, type TextTable } from './reliability.js';
-import { cautionsOf, scoresTable, TRUTH_NOTES, type Figure, type TableRow } from './scores-table.js';
+import { cautionsOf, intervalNote, scoresTable, sizeOf, skippedNotes, TRUTH_NOTES, type Figure, type TableRow } from './scores-table.js';
 
 const PROSE_WIDTH = 100;
 /** `+0.123`: figures line up on their right edge, and margins follow. */
@@ -54,19 +53,18 @@ export function renderTextTable({ title, columns, rows, note }: TextTable): stri
 function footnotes({ run, summary, profiles }: Overview): string[] {
   const failing = profiles.filter(({ firstError }) => firstError !== undefined);
   return [
-    ...prose(`± is the longer side of a 95% bootstrap interval, clustered by ${run.clusters}.`).map(colours.dim),
+    ...prose(`± is the longer side of a ${intervalNote(run)}`).map(colours.dim),
     ...prose(TRUTH_NOTES[run.truth]).map(colours.dim),
     ...(failing.length > 0 ? [colours.red('!N counts errors, each scored 0. The first of each predictor:')] : []),
     ...failing.map((profile) => `  ${clip(printable(`${systemLabel(profile)} on ${profile.firstError}`), 2 * PROSE_WIDTH)}`),
-    ...[...groupBy(summary.skipped, ({ reason }) => reason)].flatMap(([reason, group]) => prose(`Skipped ${group.map(({ predictor }) => predictor).join(', ')}: ${reason}.`)),
+    ...skippedNotes(summary).flatMap(prose),
   ];
 }
 
 export function renderScores(overview: Overview, everySlice = false): string {
   const { run } = overview;
-  const sizes = [count(run.cases, 'case'), count(run.steps, 'step'), ...(run.settings.trials > 1 ? [count(run.settings.trials, 'trial')] : [])];
   return [
-    `${colours.bold(printable(run.name))}: ${sizes.join(', ')}, ${run.truth} truth`,
+    `${colours.bold(printable(run.name))}: ${sizeOf(run)}, ${run.truth} truth`,
     ...cautionsOf(overview).flatMap(prose).map(colours.yellow),
     '',
     ...tableLines(overview, everySlice),

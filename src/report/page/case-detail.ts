@@ -10,7 +10,6 @@ import { coloured, verdictColour, verdictText, type Verdict } from './palette.js
 interface Turn {
   role: string;
   text?: string;
-  tool?: string;
   calls?: { name: string; args: unknown }[];
 }
 
@@ -48,10 +47,10 @@ function changesTable(result: Result): HTMLElement {
   return table(['Field', 'True', 'Predicted', 'Verdict'], rows, { class: 'changes' });
 }
 
-function turn({ role, text = '', tool, calls = [] }: Turn): HTMLElement {
+function turn({ role, text = '', calls = [] }: Turn): HTMLElement {
   const said = [text, ...calls.map(({ name, args }) => `${name}(${typeof args === 'string' ? args : JSON.stringify(args)})`)].filter(Boolean).join('\n');
   const spoken = role === 'assistant';
-  return el('details', { class: spoken ? 'turn assistant' : 'turn', ...((spoken || said.length < 600) && { open: '' }) }, el('summary', {}, `${role} ${tool ?? ''}`), el('pre', {}, said));
+  return el('details', { class: spoken ? 'turn assistant' : 'turn', ...((spoken || said.length < 600) && { open: '' }) }, el('summary', {}, role), el('pre', {}, said));
 }
 
 const part = (title: string, ...content: readonly Node[]): HTMLElement | false => content.length > 0 && el('section', { 'aria-label': title }, el('h4', {}, title), ...content);

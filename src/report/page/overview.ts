@@ -1,7 +1,7 @@
 import { systemLabel } from '../../evaluation/result.js';
 import type { Overview } from '../../evaluation/summary.js';
 import { reliabilityTables } from '../reliability.js';
-import { cautionsOf, scoreFor, scoresTable, TRUTH_NOTES, type Figure, type TableRow } from '../scores-table.js';
+import { cautionsOf, intervalNote, scoreFor, scoresTable, sizeOf, skippedNotes, TRUTH_NOTES, type Figure, type TableRow } from '../scores-table.js';
 import { el, muted, switchable, table } from './dom.js';
 import { coloured, systemColour } from './palette.js';
 
@@ -9,7 +9,7 @@ const intervalText = ([low, high]: readonly [number, number]): string => `${low.
 
 export function heading(overview: Overview): HTMLElement {
   const { run, summary } = overview;
-  const facts = [`cases ${run.cases}`, `steps ${run.steps}`, `trials ${run.settings.trials}`, `${run.settings.rollout} rollouts`, `cascade ${run.versions.cascade}`];
+  const facts = [sizeOf(run), `${run.settings.rollout} rollouts`, `cascade ${run.versions.cascade}`];
   const tiles = run.systems.flatMap((system, index) => {
     const score = scoreFor(overview, system, 'all');
     const value = score?.[summary.headline] ?? null;
@@ -24,8 +24,7 @@ export function heading(overview: Overview): HTMLElement {
     ...cautionsOf(overview).map((caution) => el('p', { class: 'notice caution' }, caution)),
     el('div', { class: 'tiles' }, ...tiles),
     el('p', { class: 'muted', style: 'margin-top: 8px' },
-      `${summary.headline} over all cases, with 95% bootstrap intervals clustered by ${run.clusters}.`,
-      ...summary.skipped.map(({ predictor, reason }) => ` Skipped ${predictor}: ${reason}.`)));
+      [`${summary.headline} over all cases, each with its ${intervalNote(run)}`, ...skippedNotes(summary)].join(' ')));
 }
 
 function cell(figure: Figure | undefined, index: number): HTMLElement {
