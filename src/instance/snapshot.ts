@@ -12,7 +12,7 @@ import { SnapshotContents } from './snapshot-contents.js';
 import type { PartialTables } from './snapshot-partial.js';
 import { SnapshotRecords } from './snapshot-records.js';
 
-export interface SnapshotBounds {
+interface SnapshotBounds {
   /** The most records sampled from one table. */
   records: number;
   /** Once it holds this many tables, no further one is followed. */

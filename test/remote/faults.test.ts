@@ -203,7 +203,7 @@ describe('sys_audit', () => {
     const server = await serveTables(audit, { faults: [{ kind: 'latency', value: 3 }] });
     const results = await (await open(server.url)).reader().read([history(keys.slice(0, 65)), history(keys.slice(65)), { table: 'sys_audit', filter: where(is('tablename', 'u_part')) }]);
     expect(results.map(({ rows, hiddenRows }) => [rows.length, hiddenRows])).toEqual([[65, false], [5, false], [0, true]]);
-    expect(server.requests.map(({ url, inFlight }) => [/^documentkeyIN(p\d+,?){1,40}$/.test(new URL(url, server.url).searchParams.get('sysparm_query')), inFlight]))
+    expect(server.requests.map(({ url, inFlight }) => [/^documentkeyIN(p\d+,?){1,48}$/.test(new URL(url, server.url).searchParams.get('sysparm_query')), inFlight]))
       .toEqual(Array.from({ length: 3 }, () => [true, 1]));
   });
 

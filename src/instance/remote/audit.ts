@@ -10,7 +10,7 @@ import { listRows } from './listing.js';
 import { isSafeValue } from './safe-query.js';
 import { columnsFor, type Selection } from './selector.js';
 
-const KEYS_A_QUERY = 40;
+const KEYS_A_QUERY = 48;
 const PAGE = 250;
 
 /** One audit query at a time, from all the readers of this process. */

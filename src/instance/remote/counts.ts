@@ -31,7 +31,7 @@ const countsAgree = (exchange: Exchange, table: string): Promise<boolean> =>
  * without one, it is skipped for the much-read configuration tables on which it has been shown to add nothing.
  */
 export async function secondCount(exchange: Exchange, table: string, query: string): Promise<number | undefined> {
-  if (table === 'sys_audit' || !isTableName(table) || exchange.connection.lacks.has('aggregate')) return undefined;
+  if (table === 'sys_audit' || !isTableName(table) || !exchange.aggregating) return undefined;
   return !exchange.batching && isConfiguration(table) && (await countsAgree(exchange, table)) ? undefined : fetchCount(exchange, table, query);
 }
 

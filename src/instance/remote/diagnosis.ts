@@ -46,7 +46,7 @@ async function checkApis(exchange: Exchange): Promise<Check[]> {
     (lacking ? { name, status: 'warning', message: `Not available, so ${loss}.`, remedy: `Let the account use the ${name} in the REST API access policies.` } : passed(name, 'Available.'));
   return [
     offered('Batch API', lacks.has('batch'), 'a prediction takes many more requests'),
-    offered('Aggregate API', lacks.has('aggregate'), 'only X-Total-Count can show that rows are hidden'),
+    offered('Aggregate API', !exchange.aggregating, 'only X-Total-Count can show that rows are hidden'),
   ];
 }
 

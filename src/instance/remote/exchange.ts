@@ -5,7 +5,7 @@ import { batchOf, repliesIn } from './batch.js';
 import type { Connection } from './connection.js';
 import { askedWait, hasCode } from './failures.js';
 import type { Meter } from './meter.js';
-import { isApiRefused, isHibernating, isWebPage, type Reply } from './reply.js';
+import { faultText, isApiRefused, isHibernating, isWebPage, type Reply } from './reply.js';
 import { MAX_IN_FLIGHT } from './transport.js';
 
 interface Job {
@@ -27,7 +27,10 @@ const FATAL = ['HIBERNATING', 'OAUTH_REFUSED', 'RATE_LIMITED', 'UNREACHABLE', 'U
 export const SIZE_RELATED = ['TIMED_OUT', 'CONNECTION_LOST'];
 
 const isFinal = (reply: Reply): boolean => [200, 400, 403, 404].includes(reply.status) && !isApiRefused(reply) && !isWebPage(reply) && !isHibernating(reply);
-const isUnoffered = (reply: Reply | undefined): boolean => [401, 404, 405, 501].includes(reply?.status ?? 0);
+
+/** The refusal is of the API as a whole, not of one table or query. */
+const isUnoffered = (reply: Reply | undefined): boolean =>
+  reply !== undefined && [400, 401, 403, 404, 405, 501].includes(reply.status) && !/table|query|field/i.test(faultText(reply));
 
 /** One reader's GETs. Those made in the same turn of the event loop travel in one Batch API call, where there is one. */
 export class Exchange {
@@ -39,11 +42,16 @@ export class Exchange {
   private brokenBatches = 0;
   private stallsInARow = 0;
   private answered = false;
+  private aggregatesFail = false;
 
   constructor(readonly connection: Connection, readonly meter: Meter) {}
 
   get batching(): boolean {
     return !this.connection.lacks.has('batch') && this.brokenBatches < MAX_BROKEN_BATCHES;
+  }
+
+  get aggregating(): boolean {
+    return !this.connection.lacks.has('aggregate') && !this.aggregatesFail;
   }
 
   get(path: string): Promise<Reply> {
@@ -52,7 +60,7 @@ export class Exchange {
 
   /** Undefined when the Aggregate API does not answer. */
   async getAggregate(path: string): Promise<Reply | undefined> {
-    return this.connection.lacks.has('aggregate') ? undefined : this.enqueue(path, true);
+    return this.aggregating ? this.enqueue(path, true) : undefined;
   }
 
   /** A read that may be heavy for the instance: never batched, and never repeated after it has run. */
@@ -104,7 +112,7 @@ export class Exchange {
 
   /** A batch that drops its items' headers is of no use when X-Total-Count is the only count. */
   private losesCount({ status, headers }: Reply): boolean {
-    const lost = status === 200 && !('x-total-count' in headers) && this.connection.lacks.has('aggregate');
+    const lost = status === 200 && !('x-total-count' in headers) && !this.aggregating;
     if (lost) this.connection.lacks.add('batch');
     return lost;
   }
@@ -132,7 +140,7 @@ export class Exchange {
 
   private async sendAlone({ path, optional }: Job): Promise<Reply | undefined> {
     if (this.failure) throw this.failure;
-    if (optional && this.connection.lacks.has('aggregate')) return undefined;
+    if (optional && !this.aggregating) return undefined;
     try {
       const reply = await this.connection.transport.send({ method: 'GET', path, watcher: this.meter });
       // Until one request has been let in, a second could count as another wrong password.
@@ -141,7 +149,11 @@ export class Exchange {
       return optional && isUnoffered(reply) ? this.withoutAggregates() : reply;
     } catch (error) {
       if (hasCode(error, 'BUDGET_SPENT')) throw error;
-      if (optional && !hasCode(error, ...FATAL)) return this.withoutAggregates();
+      if (optional && !hasCode(error, ...FATAL)) {
+        // It may pass, so the next reader tries again.
+        this.aggregatesFail = true;
+        return undefined;
+      }
       const silent = hasCode(error, 'TIMED_OUT') && !this.answered && this.brokenBatches > 0;
       if (silent || !hasCode(error, ...SIZE_RELATED) || ++this.stallsInARow >= MAX_STALLS) this.failure = error;
       throw error;

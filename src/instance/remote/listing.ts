@@ -9,7 +9,7 @@ import { fetchPage, type Page } from './page.js';
 import { grantAdvice } from './roles.js';
 import { isSafeValue } from './safe-query.js';
 
-export interface ListRequest {
+interface ListRequest {
   table: string;
   /** Conditions only, and no `^NQ`. */
   query: string;

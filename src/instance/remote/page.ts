@@ -6,7 +6,7 @@ import { faultText, isCancelled, isObject, rawRow, resultOf, type Reply } from '
 import { grantAdvice } from './roles.js';
 import { apiPath } from './safe-query.js';
 
-export interface PageRequest {
+interface PageRequest {
   table: string;
   query: string;
   /** Without them, every column. */

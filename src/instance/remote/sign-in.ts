@@ -6,7 +6,7 @@ import type { Credentials, OAuthCredentials } from './settings.js';
 type Headers = Readonly<Record<string, string>>;
 
 /** Posts a form to the token endpoint. `said` is the reply in words, free of secrets. */
-export type PostForm = (url: string, form: URLSearchParams) => Promise<{ reply: Reply; said: string }>;
+type PostForm = (url: string, form: URLSearchParams) => Promise<{ reply: Reply; said: string }>;
 
 export interface SignIn {
   /** Who signs in and how, fit to print. */
