@@ -9,7 +9,7 @@ import type { Result } from './result.js';
 export type Attempt = Pick<Result, 'outcome' | 'changes' | 'gaps' | 'usage' | 'error' | 'detail'>;
 
 /** The keys of a prediction's `detail` that are saved with the run. */
-const SAVED_DETAIL = ['transcript', 'agent', 'model', 'discovered'];
+const SAVED_DETAIL = ['transcript', 'agent', 'discovered'];
 
 const CHANGE_DEFAULTS = { op: 'update', sys_id: '', old: '', new: '', generated: false, basis: 'model', certain: false, cause: [] };
 

@@ -18,10 +18,10 @@ function missesOf(predicted: readonly Difference[], truth: readonly Difference[]
 
 export function missesByRecord(predicted: readonly Difference[], step: Step, { aliases, hits }: RecordComparison, wasRead: (id: string) => boolean): Miss[] {
   return missesOf(predicted.map((change) => renamed(change, aliases)), step.changes, hits, (at) => {
-    const path = (step.changes[at]!.cause ?? []).filter(({ kind }) => kind !== 'action');
-    const unread = path.find(({ sys_id: id }) => id && !wasRead(id));
+    const path = (step.changes[at]!.cause ?? []).filter(({ kind, sys_id: id }) => kind !== 'action' && id);
+    const unread = path.find(({ sys_id: id }) => !wasRead(id!));
     if (unread) return { reason: 'rule_never_read', rule: unread.name };
-    return { reason: step.level === 3 ? 'wrong_order' : 'wrong_value' };
+    return { reason: step.level === 3 && path.length > 0 ? 'wrong_order' : 'wrong_value' };
   });
 }
 

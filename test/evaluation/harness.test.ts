@@ -158,6 +158,11 @@ test.each([
   expect(misses).toMatchObject([{ reason, truth: 0, predicted: 0 }, { reason: 'spurious', predicted: 1 }]);
 });
 
+test('a change that no rule made is never put down to their order', async () => {
+  const [{ misses }] = await playOne({ name: 'c', steps: [stepOf([updated('job', 'count', '0', '1')], { level: 3 })] }, { predict: async () => ({ changes: [] }) });
+  expect(misses).toMatchObject([{ reason: 'wrong_value' }]);
+});
+
 describe('planning', () => {
   const casesOf = (world) => [1, 2, 2, 2, 2, 3].map((level, at) => ({ name: `${world} ${level} ${at}`, steps: [stepOf([], { level })] }));
   const benchmark = benchmarkOf(...['a', 'b', 'c'].map((name) => worldOf(name, casesOf(name))));
