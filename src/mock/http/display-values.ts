@@ -6,7 +6,7 @@ import { displayValue } from '../../instance/display.js';
 import { isReference, type Field, type Table } from '../../instance/table.js';
 import type { Call } from './call.js';
 
-export const isDateTime = ({ type }: Field): boolean => type === 'glide_date_time' || type === 'due_date';
+const isDateTime = ({ type }: Field): boolean => type === 'glide_date_time' || type === 'due_date';
 
 export function shiftedTime(value: string, hours: number): string {
   const ms = hours === 0 ? undefined : parseTime(value);
