@@ -10,13 +10,15 @@ import { printable } from './printable.js';
 export const catalogListing = (patterns: readonly Pattern[], industries: readonly Industry[]) => ({
   format: 1,
   count: patterns.length,
-  patterns: patterns.map(({ name, file, builtIn, spec: { title, family, triggers, effects } }) => ({ name, title, family, triggers, effects, file, built_in: builtIn })),
+  patterns: patterns.map(({ name, file, builtIn, spec: { title, family, triggers, effects } }) =>
+    ({ name, title, family, triggers, effects, file, built_in: builtIn })),
   industries: industries.map(({ title, processes }) => ({ title, processes: Object.keys(processes) })),
 });
 
 export function renderListing({ patterns, industries }: ReturnType<typeof catalogListing>): string {
   const width = Math.max(...patterns.map(({ name }) => name.length));
-  const families = FAMILIES.map((family) => ({ family, members: patterns.filter((pattern) => pattern.family === family) })).filter(({ members }) => members.length > 0);
+  const families = FAMILIES.map((family) => ({ family, members: patterns.filter((pattern) => pattern.family === family) }))
+    .filter(({ members }) => members.length > 0);
   const own = patterns.filter((pattern) => !pattern.built_in).length;
   return [
     ...families.flatMap(({ family, members }) => [

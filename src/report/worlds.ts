@@ -24,7 +24,8 @@ export function benchmarkTotals(worlds: readonly WorldSummary[]) {
 }
 
 export function renderTotals({ worlds, cases, steps, training, patterns, rules, tables, shapes, counts }: ReturnType<typeof benchmarkTotals>): string {
-  const marked = (kind: string) => Object.entries(counts).filter(([mark]) => mark.startsWith(`${kind}=`)).map(([mark, count]) => ({ value: mark.slice(kind.length + 1), count }));
+  const marked = (kind: string) =>
+    Object.entries(counts).filter(([mark]) => mark.startsWith(`${kind}=`)).map(([mark, count]) => ({ value: mark.slice(kind.length + 1), count }));
   const span = (range: readonly number[]) => unique(range).join(' to ');
   const lines = {
     Worlds: `${worlds}, each with ${span(rules)} rules on ${span(tables)} tables, from ${patterns.length} patterns`,
@@ -32,7 +33,8 @@ export function renderTotals({ worlds, cases, steps, training, patterns, rules, 
     Cases: `${cases} with ${steps} steps (${counts.aborts ?? 0} aborts, ${counts.no_ops ?? 0} no-ops), and ${training} training transitions`,
     Levels: marked('level').map(({ value, count }) => `${value}: ${percent(count, cases)}`).join(', '),
     Depths: marked('depth').toSorted((a, b) => Number(a.value) - Number(b.value)).map(({ value, count }) => `${value}: ${count}`).join(', '),
-    'Pairs changed': SHIFTS.filter((shift) => counts[`pairs=${shift}`]).map((shift) => `${shift} ${percent(counts[`changed=${shift}`] ?? 0, counts[`pairs=${shift}`]!)}`).join(', '),
+    'Pairs changed': SHIFTS.filter((shift) => counts[`pairs=${shift}`])
+      .map((shift) => `${shift} ${percent(counts[`changed=${shift}`] ?? 0, counts[`pairs=${shift}`]!)}`).join(', '),
   };
   return Object.entries(lines).map(([label, text]) => `${label.padEnd(15)}${text}`).join('\n');
 }

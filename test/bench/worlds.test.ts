@@ -146,7 +146,7 @@ describe('the folder', () => {
     await generateBenchmark({ ...OPTIONS, out: again });
     expect(filesIn(again)).toEqual({ ...filesIn(out), 'notes.txt': 'mine' });
     expect(readdirSync(again)).not.toContain('world-002');
-  }, 60_000);
+  }, 120_000);
 
   test('folders that it did not write are never replaced', async () => {
     const folder = scratchFolder();

@@ -22,7 +22,8 @@ class Writer {
   }
 
   rows(): Tables {
-    const { rules = [], includes = [], script_actions: actions = [], policies = [], assignments = [], lookups = [], slas = [], properties = {} } = this.placement.pattern.spec;
+    const { spec } = this.placement.pattern;
+    const { rules = [], includes = [], script_actions: actions = [], policies = [], assignments = [], lookups = [], slas = [], properties = {} } = spec;
     const events = new Set(actions.map(({ event }) => this.text(event)));
     return {
       sys_script: rules.map((rule, at) => this.rule(rule, at)),
@@ -36,7 +37,8 @@ class Writer {
       dl_definition_rel_match: lookups.flatMap((lookup, at) => this.lookupFields(lookup, at, 'match', { exact_match: String(lookup.exact ?? false) })),
       dl_definition_rel_set: lookups.flatMap((lookup, at) => this.lookupFields(lookup, at, 'set', { always_replace: String(lookup.replace ?? false) })),
       contract_sla: slas.map((sla, at) => this.sla(sla, at)),
-      sys_properties: Object.entries(properties).map(([name, value]) => ({ sys_id: this.id('property', name), name: this.text(name), value: this.app.expand(this.placement, value) })),
+      sys_properties: Object.entries(properties).map(([name, value]) =>
+        ({ sys_id: this.id('property', name), name: this.text(name), value: this.app.expand(this.placement, value) })),
     };
   }
 

@@ -8,6 +8,8 @@ export interface Pin {
   to: Signal;
 }
 
+type Use = Pick<Placement, 'pattern' | 'mode' | 'parameters'>;
+
 const FEWEST_VALUES = 3;
 const SPARE_STATES = ['on_hold', 'in_review', 'parked'];
 
@@ -66,7 +68,7 @@ function withTables(blueprint: Blueprint, pattern: Pattern, chosen: Placement['t
  * Adds a pattern, making the tables that `chosen` does not give and the fields that `pins` do not.
  * Undefined when its values cannot be matched to those of a pinned field.
  */
-export function bind(blueprint: Blueprint, use: Pick<Placement, 'pattern' | 'mode' | 'parameters'>, chosen: Placement['tables'] = {}, pins: readonly Pin[] = []): Blueprint | undefined {
+export function bind(blueprint: Blueprint, use: Use, chosen: Placement['tables'] = {}, pins: readonly Pin[] = []): Blueprint | undefined {
   const { pattern } = use;
   const owner = blueprint.placements.length;
   const { plans, tables } = withTables(blueprint, pattern, chosen);

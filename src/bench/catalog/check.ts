@@ -44,7 +44,8 @@ function checkResults(instance: ExampleInstance, { expect }: Example, results: r
     if (closest.length > 0) throw new PatternFault(place, `In this example ${closest.join('; ')}.`);
   }
   if (results.length === expectations.length) return;
-  throw new PatternFault([...path, 'expect'], `The legal orders of its rules give ${results.length} different results, and the example lists ${expectations.length}. List each under "expect", or give the rules different orders.`);
+  const fault = `The legal orders of its rules give ${results.length} different results, and the example lists ${expectations.length}.`;
+  throw new PatternFault([...path, 'expect'], `${fault} List each under "expect", or give the rules different orders.`);
 }
 
 async function runExample(pattern: Pattern, example: Example, path: YamlPath) {
@@ -69,7 +70,8 @@ function checkSignals(pattern: Pattern, runs: readonly Awaited<ReturnType<typeof
     throw new PatternFault(['effects'], `No example shows the effect "${written[at]}". Add one that does.`, written[at]);
   }
   if (pattern.aborts !== runs.some(({ results }) => results.some(({ outcome }) => outcome === 'aborted'))) {
-    throw new PatternFault(['effects'], pattern.aborts ? 'No example shows the effect "abort". Add one that does.' : 'An example is aborted, so add "abort" to the effects.');
+    const fault = pattern.aborts ? 'No example shows the effect "abort". Add one that does.' : 'An example is aborted, so add "abort" to the effects.';
+    throw new PatternFault(['effects'], fault);
   }
   if ((pattern.spec.family === 'race') !== runs.some(({ results }) => results.length > 1)) {
     throw new PatternFault(['family'], 'The family must be "race" when, and only when, an example\'s result depends on the order of its rules.');

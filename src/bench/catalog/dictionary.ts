@@ -30,6 +30,8 @@ export const numberPrefix = (app: App, { key }: TablePlan): string => app.table(
 export const roleValue = (app: App, field: FieldPlan, value: Scalar): string =>
   (field.owner === undefined ? String(value) : app.stored(app.blueprint.placements[field.owner]!, field, value));
 
+const calculator = (body: string): string => `(function calculatedFieldValue(current) {\n${indented(body)}\n})(current);`;
+
 function columnRow(app: App, field: FieldPlan): Row {
   const { role, table, target } = field;
   const { name: element, label } = app.column(field.key);
@@ -43,7 +45,7 @@ function columnRow(app: App, field: FieldPlan): Row {
     ...(target && { reference: app.table(target).name }),
     ...(role.on_delete && { reference_cascade_rule: role.on_delete }),
     ...(fallback !== undefined && { default_value: roleValue(app, field, fallback) }),
-    ...(role.calculation && { virtual: 'true', calculation: `(function calculatedFieldValue(current) {\n${indented(roleValue(app, field, role.calculation))}\n})(current);` }),
+    ...(role.calculation && { virtual: 'true', calculation: calculator(roleValue(app, field, role.calculation)) }),
     ...(role.audit === false && { attributes: 'no_audit=true' }),
   };
 }

@@ -66,7 +66,8 @@ export class ExampleInstance {
   action(): Action {
     const { action } = this.example;
     const path = [...this.path, 'action'];
-    const [op, label] = 'insert' in action ? (['insert', NEW_RECORD] as const) : 'update' in action ? (['update', action.update] as const) : (['delete', action.delete] as const);
+    const op = 'insert' in action ? 'insert' : 'update' in action ? 'update' : 'delete';
+    const label = 'insert' in action ? NEW_RECORD : 'update' in action ? action.update : action.delete;
     const { id, role } = this.record(label, path);
     return { op, table: this.table(role, path), sys_id: id, ...('values' in action && { values: this.row(role, action.values ?? {}, path) }) };
   }

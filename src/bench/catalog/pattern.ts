@@ -73,7 +73,9 @@ function readField(spec: PatternFile, table: TableRole, name: string, given: str
   const refuse = (problem: string): never => {
     throw new PatternFault(path, `The field "${name}" ${problem}.`);
   };
-  if (field.kind === 'reference') demand(field.to ?? refuse('is a reference, so name its table: "reference TABLE"'), Object.keys(spec.tables), 'a table of this pattern', path);
+  if (field.kind === 'reference' && !field.to) refuse('is a reference, so name its table: "reference TABLE"');
+  if (field.kind !== 'reference' && (field.to ?? field.on_delete)) refuse('is not a reference, so it can have neither "to" nor "on_delete"');
+  if (field.to) demand(field.to, Object.keys(spec.tables), 'a table of this pattern', path);
   if (values.length > 0 && !hasNamedValues(field.kind)) refuse(`is of kind ${field.kind}, which has no named values`);
   if (field.kind === 'state' && values.length === 0) refuse('is a state, so name its values, the initial one first: "state open closed"');
   if (field.kind !== 'state' && values.length > MOST_NAMED_VALUES) refuse(`may name at most ${MOST_NAMED_VALUES} values`);

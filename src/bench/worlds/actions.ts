@@ -48,7 +48,8 @@ function insertion(scene: Scene, table: string, random: Random): Action {
   const listens = (placement: Placement) => placement.pattern.triggers.some((trigger) => trigger.op === 'insert' && placed(placement, trigger).table === table);
   const inputs = app.blueprint.placements.filter(listens).flatMap(({ pattern, fields }) =>
     pattern.fields.filter((role) => !isWritten(pattern, role) && role.default === undefined).map(({ name }) => fields[name]));
-  const asked = ({ key, owner, target }: FieldPlan) => inputs.includes(key) || (owner === undefined && target !== undefined) || (key === guardKey(table) && random.chance(0.3));
+  const asked = ({ key, owner, target }: FieldPlan) =>
+    inputs.includes(key) || (owner === undefined && target !== undefined) || (key === guardKey(table) && random.chance(0.3));
   const cells = app.blueprint.fields
     .filter((field) => field.table === table && asked(field))
     .map((field) => [app.column(field.key).name, startValue(app, field, settingOf(scene, random), random)]);

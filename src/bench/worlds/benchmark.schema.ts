@@ -15,7 +15,8 @@ const step = truth.extend({
 
 const variant = z.looseObject({
   edits: layer.optional().describe('Laid over the instance'),
-  limits: z.looseObject({ hiddenRows: z.record(z.string(), z.array(z.string())), protectedScripts: z.array(z.string()) }).describe('What restricted access withholds'),
+  limits: z.looseObject({ hiddenRows: z.record(z.string(), z.array(z.string())), protectedScripts: z.array(z.string()) })
+    .describe('What restricted access withholds'),
 });
 
 const cases = z.looseObject({

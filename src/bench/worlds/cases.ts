@@ -4,12 +4,12 @@ import { drawAction, type Intent } from './actions.js';
 import { CASES_START } from './calendar.js';
 import type { Link } from './composer.js';
 import { play, type Played } from './episode.js';
-import type { Workshop } from './history.js';
 import { TEST_CLUSTERS } from './records.js';
 import { rollOut } from './rollouts.js';
 import type { TrueStep } from './stored.js';
 import { actedIn } from './trial.js';
 import { drawHabit, type Habit } from './workload.js';
+import type { Workshop } from './workshop.js';
 
 /** An unshifted case with full access, from which the others are made. */
 export interface BaseCase {

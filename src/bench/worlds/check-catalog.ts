@@ -28,7 +28,8 @@ async function checkInWorld(pattern: Pattern, industry: Industry): Promise<Probl
   const { hits, flaw } = await tryNewest(app, pattern.name, placed(blueprint.placements[0]!, pattern.triggers[0]!), { wanted: 1, tries: TRIES });
   if (hits.length > 0) return undefined;
   const fault = flaw ?? `none of ${TRIES} actions had any of its effects`;
-  const cause = `On a world's random records, with "${pattern.spec.triggers[0]}", ${fault.replace(/\.$/, '')}. Give its fields "start" values that suit it, or loosen its conditions.`;
+  const remedy = 'Give its fields "start" values that suit it, or loosen its conditions.';
+  const cause = `On a world's random records, with "${pattern.spec.triggers[0]}", ${fault.replace(/\.$/, '')}. ${remedy}`;
   return { file: pattern.file, line: pattern.lineOf(['triggers', 0]), cause };
 }
 

@@ -80,7 +80,8 @@ class Plan {
     const wishes: Record<Shape, () => Omit<Wish, 'from'>[]> = {
       linear: () => [],
       fan_out: () => links.map((link) => ({ joins: beside(link) })),
-      diamond: () => later.flatMap((join, at) => links.slice(0, at + 1).map((fork) => ({ joins: beside(fork), leadsTo: this.composer.signalsOf(join, 'triggers') }))),
+      diamond: () => later.flatMap((join, at) =>
+        links.slice(0, at + 1).map((fork) => ({ joins: beside(fork), leadsTo: this.composer.signalsOf(join, 'triggers') }))),
       cyclic: () => links.map((link, at) => ({ joins: this.after(link), leadsTo: links.slice(0, at + 1).map(({ trigger }) => trigger) })),
     };
     for (const wish of this.random.shuffle(wishes[shape]())) if (await this.composer.add({ from: this.ordinary, ...wish })) return true;

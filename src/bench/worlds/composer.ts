@@ -85,7 +85,7 @@ export class Composer {
     const tried = await this.add({ from: [pattern] });
     if (tried) return tried;
     const fitted = this.fit(pattern, {});
-    if (!fitted) throw new InputError('NO_ROOM', `${pattern.file} does not fit in one world with your other patterns, which extend the same tables. Ask for more --worlds.`);
+    if (!fitted) throw new InputError('NO_ROOM', `${pattern.file} does not fit in one world with your other patterns. Ask for more --worlds.`);
     this.blueprint = fitted.blueprint;
     return fitted.link;
   }

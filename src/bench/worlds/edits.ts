@@ -10,8 +10,8 @@ import { fieldPlan, withPlacement, type Placement } from '../catalog/blueprint.j
 import { occurs } from '../catalog/check.js';
 import { mergeTables } from '../catalog/configuration.js';
 import { SHIFT_TIME } from './calendar.js';
-import type { Workshop } from './history.js';
 import { CLASSES } from './skeleton.js';
+import type { Workshop } from './workshop.js';
 
 /** One change that an administrator might make. At most one is made to a placement. */
 export interface Edit {

@@ -5,8 +5,7 @@ import type { Execution } from '../../engine/execution.js';
 import type { Stamp } from '../../instance/apply-changes.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
 import { MockInstance } from '../../mock/instance.js';
-import { differenceOf } from './history.js';
-import type { TrueStep } from './stored.js';
+import { differenceOf, type TrueStep } from './stored.js';
 import { flawOf, rehearse } from './trial.js';
 
 export interface Move extends Stamp {

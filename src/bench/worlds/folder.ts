@@ -16,7 +16,7 @@ const FILES = { instance: 'snapshot', unseen: 'snapshot', cases: 'benchmark-case
 
 export const isGeneratedFolder = (path: string): boolean => existsSync(join(path, MANIFEST));
 
-export async function readManifest(folder: string): Promise<Manifest> {
+async function readManifest(folder: string): Promise<Manifest> {
   const file = join(folder, MANIFEST);
   return checkFormat<Manifest>('benchmark', await readJson(file), file);
 }
@@ -82,7 +82,9 @@ export const writeManifest = (folder: string, { seed, worlds }: Pick<Manifest, '
 export async function prepareFolder(folder: string, seed: number): Promise<void> {
   const worlds = (await readdir(folder).catch(() => [])).filter((name) => /^world-\d+$/.test(name));
   const ours = isGeneratedFolder(folder) ? await readManifest(folder).then(() => true, () => false) : worlds.length === 0;
-  if (!ours) throw new InputError('FOLDER_IN_USE', `${folder} holds files with the names of a benchmark's that this version did not generate. Give --out another folder.`);
+  if (!ours) {
+    throw new InputError('FOLDER_IN_USE', `${folder} has a ${MANIFEST} or world folders that this version did not generate. Give --out another folder.`);
+  }
   await writeManifest(folder, { seed, worlds: [] });
   for (const name of worlds) await rm(join(folder, name), { recursive: true });
 }

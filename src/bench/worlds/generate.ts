@@ -94,7 +94,8 @@ export async function generateBenchmark(options: GenerateOptions): Promise<Bench
     await writeBenchmark({ ...options, out });
     return openGenerated(out);
   }
-  const worlds = await makeAll(await worldOrders(options), options, async (world) => ({ ...world, hash: stableId(JSON.stringify([world.stored, await world.stored.history()])) }));
+  const worlds = await makeAll(await worldOrders(options), options, async (world) =>
+    ({ ...world, hash: stableId(JSON.stringify([world.stored, await world.stored.history()])) }));
   return {
     name: `seed-${options.seed}`,
     truth: 'mock',

@@ -1,37 +1,22 @@
 import { groupBy } from '../../core/collections.js';
-import type { Difference } from '../../core/prediction.js';
 import { formatTime, SECOND } from '../../core/time.js';
 import type { Write } from '../../engine/execution.js';
 import { stamps, type Stamp } from '../../instance/apply-changes.js';
 import type { Layer, Tables } from '../../instance/layer.js';
-import type { RowStore } from '../../instance/store.js';
 import { MockInstance } from '../../mock/instance.js';
-import type { App } from '../catalog/app.js';
 import { userId, USERS } from '../catalog/stock.js';
 import { drawAction } from './actions.js';
 import { HISTORY_END, HISTORY_START } from './calendar.js';
-import type { Random } from './random.js';
 import { recordIds, trainingClusters } from './records.js';
 import { syncKey } from './skeleton.js';
-import type { StoredTransition } from './stored.js';
+import { differenceOf, type StoredTransition } from './stored.js';
 import { flawOf, rehearse } from './trial.js';
-import { drawHabit, type Habit } from './workload.js';
-
-/** What the stages of making one world share. */
-export interface Workshop {
-  app: App;
-  state: RowStore;
-  secret: string;
-  habits: readonly Habit[];
-  random: Random;
-}
+import { drawHabit } from './workload.js';
+import type { Workshop } from './workshop.js';
 
 const SAME_SECOND = 0.25;
 const NOISE = 0.4;
 const DRAWS_PER_TRANSITION = 3;
-
-export const differenceOf = ({ op, table, sys_id: id, field, old, new: value, generated }: Difference): Difference =>
-  ({ op, table, sys_id: id, field, old, new: value, generated });
 
 function undoOf(writes: readonly Write[]): Layer {
   const firsts = [...groupBy(writes, (write) => `${write.table} ${write.sys_id}`).values()].map(([first]) => first!);

@@ -4,11 +4,11 @@ import { formatTime, MINUTE, parseTime } from '../../core/time.js';
 import { USERS } from '../catalog/stock.js';
 import { drawAction, revision, updateOf, type Intent, type Scene } from './actions.js';
 import { Episode, findRow, play, type Played } from './episode.js';
-import type { Workshop } from './history.js';
 import { recordIds } from './records.js';
 import { truthsDiffer } from './shifts.js';
 import type { TrueStep } from './stored.js';
 import { drawHabit } from './workload.js';
+import type { Workshop } from './workshop.js';
 
 /** Proposes a rollout's next action, given all that it has written so far. */
 type Proposer = (workshop: Workshop, scene: Scene, steps: readonly TrueStep[]) => Promise<Action | undefined>;

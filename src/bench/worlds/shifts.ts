@@ -5,8 +5,8 @@ import { OverlayReader } from '../../instance/overlay-reader.js';
 import type { BaseCase } from './cases.js';
 import { combined, type Edit } from './edits.js';
 import { play, replay, type Move, type Played } from './episode.js';
-import type { Workshop } from './history.js';
 import type { TrueStep } from './stored.js';
+import type { Workshop } from './workshop.js';
 
 /** A base case under a shift. */
 export interface Twin {
@@ -27,8 +27,11 @@ const CHANGED = 0.6;
 const LEVEL_SHARES = { 1: 0.2, 3: 0.25 };
 
 /** New ids and numbers are left out, since they differ without meaning anything. */
-const gist = ({ outcome, changes }: Truth): string =>
-  JSON.stringify([outcome, changes.map(({ op, table, sys_id: id, field, old, new: value, generated }) => [op, table, op === 'insert' || id, field, old, generated || value].join()).toSorted()]);
+function gist({ outcome, changes }: Truth): string {
+  const entries = changes.map(({ op, table, sys_id: id, field, old, new: value, generated }) =>
+    [op, table, op === 'insert' || id, field, old, generated || value].join());
+  return JSON.stringify([outcome, entries.toSorted()]);
+}
 
 export const truthsDiffer = (a: Truth, b: Truth): boolean => gist(a) !== gist(b);
 

@@ -1,4 +1,5 @@
 import { obtain } from '../../core/collections.js';
+import type { Difference } from '../../core/prediction.js';
 import type { Reader } from '../../core/reader.js';
 import type { Transition } from '../../core/transition.js';
 import type { Layer, Tables } from '../../instance/layer.js';
@@ -36,6 +37,10 @@ export interface StoredWorld {
   history(): Promise<readonly StoredTransition[]>;
 }
 
+/** A change without what a prediction says about it. */
+export const differenceOf = ({ op, table, sys_id: id, field, old, new: value, generated }: Difference): Difference =>
+  ({ op, table, sys_id: id, field, old, new: value, generated });
+
 export function openWorld({ instance, unseen, cases: { shifts, cases }, history }: StoredWorld): World {
   const base = new RowStore(instance);
   // One reader for each shift keeps its configuration token steady, and so the engine's cache warm.
@@ -51,7 +56,8 @@ export function openWorld({ instance, unseen, cases: { shifts, cases }, history 
       const transitions = await history();
       const tables = Object.keys(instance.tables).filter((table) => !platformTable(table) && table !== EVENT_REGISTRY);
       const undoing = transitions.map(({ undo }) => undo);
-      return transitions.map(({ undo: _undo, ...transition }, at) => ({ ...transition, tables, before: () => new OverlayReader(base, ...undoing.slice(at).toReversed()) }));
+      return transitions.map(({ undo: _undo, ...transition }, at) =>
+        ({ ...transition, tables, before: () => new OverlayReader(base, ...undoing.slice(at).toReversed()) }));
     },
   };
 }

@@ -1,5 +1,4 @@
 import { guardKey, placed } from '../catalog/blueprint.js';
-import type { Signal } from '../catalog/pattern.js';
 import type { Intent } from './actions.js';
 import type { Composition } from './compose.js';
 import type { Random } from './random.js';
@@ -25,9 +24,12 @@ export function workloadOf({ app, roots }: Composition): Habit[] {
     if (!habits.has(key)) habits.set(key, { intent, setsOff, weight: intent.op === 'delete' ? Math.min(weight, DELETE_WEIGHT) : weight });
   };
   const { placements } = app.blueprint;
-  for (const [at, { root, index }] of roots.entries()) add(root, at === 0 ? WEIGHTS.mainRoot : placements[index]!.pattern.aborts ? WEIGHTS.refusal : WEIGHTS.root, true);
-  const triggers = placements.filter(({ mode }) => mode === 'live').flatMap((placement) => placement.pattern.triggers.map((trigger): Signal => placed(placement, trigger)));
-  for (const trigger of triggers) add(trigger, WEIGHTS.trigger, true);
+  for (const [at, { root, index }] of roots.entries()) {
+    add(root, at === 0 ? WEIGHTS.mainRoot : placements[index]!.pattern.aborts ? WEIGHTS.refusal : WEIGHTS.root, true);
+  }
+  for (const placement of placements.filter(({ mode }) => mode === 'live')) {
+    for (const trigger of placement.pattern.triggers) add(placed(placement, trigger), WEIGHTS.trigger, true);
+  }
   for (const { root } of roots.filter((link) => link.root.op === 'update')) {
     add({ ...root, value: undefined }, WEIGHTS.nearMiss);
     add({ ...root, value: undefined, resave: true }, WEIGHTS.plain);

@@ -13,7 +13,7 @@ import { aged } from './calendar.js';
 import { drawCases, type BaseCase } from './cases.js';
 import { compose, type Brief } from './compose.js';
 import { EDITS } from './edits.js';
-import { liveHistory, type Workshop } from './history.js';
+import { liveHistory } from './history.js';
 import { Random } from './random.js';
 import { seedRecords, TEST_CLUSTERS, trainingClusters } from './records.js';
 import { NO_LIMITS, restrict } from './restrictions.js';
@@ -24,6 +24,7 @@ import { countCases, meetsQuotas, summariseApp } from './summary.js';
 import { storeOf } from './trial.js';
 import { translator, unseenApp } from './unseen.js';
 import { workloadOf } from './workload.js';
+import type { Workshop } from './workshop.js';
 
 export interface WorldOrder extends Brief {
   name: string;
@@ -72,8 +73,9 @@ async function assemble(world: string, variants: Record<Shift, Variant>, random:
     shifts[shift] = { edits, limits };
     for (const [access, some] of [['full', twins], ['restricted', restricted]] as const) {
       for (const twin of some) {
-        const paired = shift !== 'none' && [access, 'full' as const].map((one) => nameOf(twin, 'none', one)).find((name) => cases.some((other) => other.name === name));
-        cases.push({ name: nameOf(twin, shift, access), shift, access, ...(paired && { twin: paired }), steps: twin.steps });
+        const alike = nameOf(twin, 'none', access);
+        const unshifted = cases.some(({ name }) => name === alike) ? alike : nameOf(twin, 'none', 'full');
+        cases.push({ name: nameOf(twin, shift, access), shift, access, ...(shift !== 'none' && { twin: unshifted }), steps: twin.steps });
       }
     }
   }
@@ -103,9 +105,10 @@ async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld 
     removed: await editedVariant(workshop, bases, 'removed'),
     unseen: { state: unseenState, twins: await shiftSchema(unseenState, bases, secret, translator(app, other)) },
   }, random);
+  const listed = cases.cases.map(({ name, steps }) => ({ name, steps: steps.length }));
   const described = { name: order.name, industry: order.industry.title, process: vocabulary.process, shape: composition.shape, ...summariseApp(app) };
   return {
-    summary: { ...described, transitions: transitions.length, counts: countCases(cases.cases), cases: cases.cases.map(({ name, steps }) => ({ name, steps: steps.length })) },
+    summary: { ...described, transitions: transitions.length, counts: countCases(cases.cases), cases: listed },
     stored: { instance: { tables: state.toTables() }, unseen, cases, history: async () => transitions },
   };
 }
@@ -117,5 +120,5 @@ export async function makeWorld(order: WorldOrder): Promise<MadeWorld> {
     world = (await attemptWorld(order, stableId(order.seed, attempt))) ?? world;
   }
   if (world) return world;
-  throw new CascadeError('NO_WORLD', `The rules of ${order.name} fail on most actions. Run "cascade catalog check" with the same --catalog to find the pattern at fault.`);
+  throw new CascadeError('NO_WORLD', `The rules of ${order.name} fail on most actions. Find the cause with "cascade catalog check" and the same --catalog.`);
 }
