@@ -1,6 +1,6 @@
 // Bundles the command, the library, the engine's worker and the code that runs elsewhere. `--no-types` skips the declarations.
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -25,12 +25,22 @@ const bundles = [
     packages: 'external',
   },
   // One CommonJS file is the quickest for a new thread to load.
-  { ...node, entryPoints: ['src/engine/worker/main.ts'], outfile: 'dist/worker.cjs', format: 'cjs', alias: { [LOADER]: require.resolve(LOADER) } },
+  {
+    ...node,
+    entryPoints: { worker: 'src/engine/worker/main.ts', 'save-image': 'src/engine/script/save-image.ts' },
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    minifyWhitespace: true,
+    alias: { [LOADER]: require.resolve(LOADER) },
+  },
   { entryPoints: ['src/engine/guest/main.ts'], outfile: 'dist/guest.js', format: 'iife', target: 'es2022', minifyWhitespace: true },
   { entryPoints: ['src/report/page/main.ts'], outfile: 'dist/report-page.js', format: 'iife', target: 'es2022', minify: true },
 ];
-const present = bundles.filter(({ entryPoints }) => Object.values(entryPoints).every((entry) => existsSync(entry)));
-await Promise.all(present.map((options) => build({ bundle: true, logLevel: 'warning', ...options })));
+await Promise.all(bundles.map((options) => build({ bundle: true, logLevel: 'warning', ...options })));
+
+execFileSync(process.execPath, ['dist/save-image.cjs', require.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'), 'dist/guest.js', 'dist/sandbox.bin'], { stdio: 'inherit' });
+rmSync('dist/save-image.cjs');
 
 if (!process.argv.includes('--no-types')) {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], { stdio: 'inherit' });

@@ -60,8 +60,23 @@ export const predictionSchema = z.looseObject({
   detail: z.record(z.string(), z.unknown()).optional().describe('Unstable'),
 }) satisfies z.ZodType<Prediction>;
 
+const valuesByColumn = z.record(z.string(), z.array(z.string())).optional();
+
+const partialTableSchema = z.looseObject({
+  cut: z.boolean().optional(),
+  whole_for: valuesByColumn,
+  lacks_for: valuesByColumn,
+  omitted: z.array(z.string()).optional(),
+  reason: z.string().optional(),
+});
+
 export const jsonSchemas = {
   action: z.union([actionSchema, z.array(actionSchema).min(1)]),
   prediction: z.union([predictionSchema, z.array(predictionSchema)]),
-  snapshot: z.looseObject({ format: z.literal(1), tables: tablesSchema }),
+  snapshot: z.looseObject({
+    format: z.literal(1),
+    tables: tablesSchema,
+    gaps: z.array(noticeSchema).optional().describe('What could not be read'),
+    partial: z.record(z.string(), partialTableSchema).optional().describe('What it lacks of each table'),
+  }),
 };

@@ -1,6 +1,6 @@
 /** What one prediction may use. Passing a limit stops the script that passed it, as a gap. */
 export const LIMITS = {
-  /** For all of a prediction's runs, not counting time spent waiting on a remote instance. */
+  /** For all of a prediction's runs, not counting time spent waiting on a remote instance or for a processor. */
   totalMs: 7000,
   /** For one run of one script, not counting the writes and scripts that it sets off. */
   scriptMs: 2000,

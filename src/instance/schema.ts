@@ -91,6 +91,8 @@ function buildTable(levels: readonly Level[]): Table {
 /** The data dictionary, read a table at a time and remembered. Use a new one when the configuration may have changed. */
 export class Schema {
   private readonly objects = new Map<string, Row | undefined>();
+  /** For a table whose definition may have been withheld: the reason. */
+  private readonly withheld = new Map<string, string | undefined>();
   private readonly lineages = new Map<string, readonly string[]>();
   private readonly levels = new Map<string, Level>();
   private readonly tables = new Map<string, Table>();
@@ -175,8 +177,9 @@ export class Schema {
   private *object(key: string, maybeId = false): Reading<Row | undefined> {
     if (this.objects.has(key)) return this.objects.get(key);
     const terms = maybeId ? [is('sys_id', key), is('name', key)] : [is('name', key)];
-    const { rows } = yield* readOne(configurationRead('sys_db_object', where(terms)));
-    const object = rows.find((row) => row.name === key || row.sys_id === key);
+    const result = yield* readOne(configurationRead('sys_db_object', where(terms)));
+    const object = result.rows.find((row) => row.name === key || row.sys_id === key);
+    this.withheld.set(object?.name ?? key, hiddenReason(result));
     for (const alias of object ? [key, idOf(object), object.name ?? key] : [key]) this.objects.set(alias, object);
     return object;
   }
@@ -211,7 +214,7 @@ export class Schema {
       number: numbers[0] ?? builtIn?.number,
       defined,
       undescribed: !defined && !builtIn && !platform && dictionary.length === 0,
-      hidden: hiddenReason(...results.slice(0, 2)),
+      hidden: this.withheld.get(name) ?? hiddenReason(...results),
     };
     this.levels.set(name, level);
     return level;

@@ -127,3 +127,13 @@ describe('assumptions', () => {
     expect([result.values, kinds(result.assumptions), result.gaps]).toEqual([{ u_state: 'done', u_a: 'kept', u_b: 'next' }, ['script_exception'], []]);
   });
 });
+
+test.each(['sys_db_object', 'sys_dictionary', 'sys_choice'])('a withheld %s is a gap, and leaves nothing certain', async (table) => {
+  const result = await run({ reader: (store) => restrictedView(store, { table }) });
+  expect([kinds(result.gaps).includes('hidden_dictionary'), result.uncertain]).toEqual([true, ['u_state']]);
+});
+
+test('a change to a withheld column is a gap, since its old value is unknown', async () => {
+  const result = await run({ reader: (store) => restrictedView(store, { column: 'u_count' }), rules: [rule('current.u_count = 5;')] });
+  expect([kinds(result.gaps), result.uncertain]).toEqual([['hidden_column'], ['u_count']]);
+});

@@ -19,6 +19,7 @@ function bestMatch(tx: Transaction, cursor: Cursor, matcherTable: string, matche
   });
   dependOn(tx, table, groups.map(([term]) => term!.field));
   const rows = tx.rowsOf(table, tx.view.select(table, { filter: where(...groups) }));
+  for (const row of rows) tx.needColumns(table, row, ['active', 'order']);
   const [best] = rows.filter((row) => row.active === undefined || isTrue(row.active)).toSorted((a, b) => orderOf(a) - orderOf(b));
   if (best) tx.used(table, best);
   return best;
@@ -40,6 +41,7 @@ function applyDefinition(tx: Transaction, cursor: Cursor, definition: Row): void
       const field = fieldOf(cursor.table, setter.source_table_field ?? '');
       const column = fieldOf(tx.table(matcherTable), setter.matcher_table_field ?? '');
       if (!field || !column || (!isTrue(setter.always_replace) && readField(tx, cursor, field) !== '')) continue;
+      tx.needColumns(tx.table(matcherTable), match, [column.name]);
       const value = storedValue(match, column);
       if (!matcherChanged && !sameValue(field, cursor.value(field), value)) tx.assume('lookup_on_every_update');
       assign(tx, cursor, field, value);

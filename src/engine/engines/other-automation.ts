@@ -40,6 +40,7 @@ const DECISIVE: ReadonlySet<AutomationTable> = new Set([
 /** Configuration that was withheld is a gap, never "no rules". */
 export function reportHidden(tx: Transaction, cursor: Cursor): void {
   const table = cursor.table.name;
+  if (cursor.table.hidden) doubtWrite(tx, cursor);
   for (const [source, reason] of tx.automation(table).hidden) {
     const what = source === 'sys_script' ? 'Business rules' : `Rows of ${source}`;
     tx.gaps.add({ kind: source === 'sys_script' ? 'hidden_rules' : 'hidden_configuration', message: `${what} for ${table} may be missing: ${reason}.`, table, subject: source });

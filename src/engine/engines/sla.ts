@@ -130,6 +130,8 @@ export function processSlas(tx: Transaction, task: Cursor, op: Operation): void 
       // A task that was just inserted has no SLAs on the instance, so only this transaction's need be looked for.
       const mayHaveSome = op !== 'insert' || tx.view.overlay.touches('task_sla');
       const rows = mayHaveSome ? tx.rowsOf(table, tx.view.select(table, { filter: where(is('task', task.id)) })) : [];
+      for (const row of rows) tx.needColumns(table, row, ['sla', 'active', 'stage', 'pause_time', 'planned_end_time']);
+      if (tx.automation(task.table.name).hidden.has('contract_sla')) tx.mislead();
       const open = (row: Row) => (table.fields.has('active') ? isTrue(row.active) : !['completed', 'cancelled'].includes(row.stage ?? ''));
       new Agreement(tx, task, definition).process(rows.filter((row) => row.sla === cause.sys_id && open(row)));
     });

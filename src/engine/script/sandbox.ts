@@ -1,8 +1,9 @@
+import { deserialize, serialize } from 'node:v8';
 import loader from '@jitl/quickjs-wasmfile-release-sync/emscripten-module';
 import { QuickJSFFI } from '@jitl/quickjs-wasmfile-release-sync/ffi';
 import type {
   EmscriptenModuleLoader, EvalDetectModule, EvalFlags, HostRefId, IntrinsicsFlags, JSContextPointer, JSValuePointer,
-  JSValueConstPointerPointer, OwnedHeapCharPointer, QuickJSEmscriptenModule,
+  JSValueConstPointer, JSValueConstPointerPointer, OwnedHeapCharPointer, QuickJSEmscriptenModule,
 } from '@jitl/quickjs-ffi-types';
 import { LIMITS } from '../limits.js';
 
@@ -27,6 +28,14 @@ export interface SandboxHost {
   shouldInterrupt(): boolean;
 }
 
+/** The sandbox's memory with the Glide API loaded and no script run, and the places in it that the host needs. */
+interface Image {
+  context: JSContextPointer;
+  settle: JSValuePointer;
+  argumentSlots: number;
+  parts: { start: number; bytes: Uint8Array }[];
+}
+
 /** The parts of memory that hold the heap and the static data: all up to the last used byte, but for the idle stack between them. */
 function usedRanges(memory: WebAssembly.Memory): [start: number, end: number][] {
   const block = 4096;
@@ -48,37 +57,61 @@ function usedRanges(memory: WebAssembly.Memory): [start: number, end: number][] 
  */
 export class Sandbox {
   private host: SandboxHost | undefined;
-  private readonly context: JSContextPointer;
-  private readonly settle: JSValuePointer;
-  private readonly argumentSlots: number;
-  private readonly image: { start: number; bytes: Uint8Array }[];
-  private dirty = false;
+  private readonly ffi: QuickJSFFI;
+  private image!: Image;
+  private context!: JSContextPointer;
+  private dirty = true;
 
+  /** Builds a sandbox from the Glide API's code. The build does this once, and saves its memory. */
   static async load(wasmBinary: Uint8Array, guestCode: string): Promise<Sandbox> {
-    // QuickJS's own memory limit does not hold in this build; the memory's maximum does.
-    const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: (LIMITS.sandboxMb << 20) / WASM_PAGE });
-    const module = await (loader as unknown as EmscriptenModuleLoader<QuickJSEmscriptenModule>)({ wasmBinary: wasmBinary as unknown as ArrayBuffer, wasmMemory });
-    return new Sandbox(module, new QuickJSFFI(module), wasmMemory, guestCode);
+    const sandbox = await Sandbox.instantiate(wasmBinary);
+    sandbox.install(guestCode);
+    return sandbox;
   }
 
-  private constructor(private readonly module: QuickJSEmscriptenModule, private readonly ffi: QuickJSFFI, private readonly memory: WebAssembly.Memory, guestCode: string) {
+  /** Starts from saved memory, which takes a fraction of the time that loading the code does. */
+  static async restore(wasmBinary: Uint8Array, saved: Uint8Array): Promise<Sandbox> {
+    const sandbox = await Sandbox.instantiate(wasmBinary);
+    sandbox.image = deserialize(saved) as Image;
+    sandbox.context = sandbox.image.context;
+    return sandbox;
+  }
+
+  private static async instantiate(wasmBinary: Uint8Array): Promise<Sandbox> {
+    // QuickJS's own memory limit does not hold in this build; the memory's maximum does.
+    const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: (LIMITS.sandboxMb << 20) / WASM_PAGE });
+    const load = loader as unknown as EmscriptenModuleLoader<QuickJSEmscriptenModule>;
+    return new Sandbox(await load({ wasmBinary: wasmBinary as unknown as ArrayBuffer, wasmMemory }), wasmMemory);
+  }
+
+  private constructor(private readonly module: QuickJSEmscriptenModule, private readonly memory: WebAssembly.Memory) {
+    this.ffi = new QuickJSFFI(module);
+    const firstArgument = (values: JSValueConstPointer) => this.text(this.ffi.QTS_ArgvGetJSValueConstPointer(values, 0) as number as JSValuePointer);
     module.callbacks = {
       ...module.callbacks,
-      callFunction: (_, _context, _this, _count, values) => this.newString(this.host!.call(this.text(ffi.QTS_ArgvGetJSValueConstPointer(values, 0) as number as JSValuePointer))),
+      callFunction: (_, _context, _this, _count, values) => this.newString(this.host!.call(firstArgument(values))),
       shouldInterrupt: () => (this.host?.shouldInterrupt() ? 1 : 0),
       freeHostRef: () => {},
     };
+  }
+
+  private install(guestCode: string): void {
+    const { ffi, memory } = this;
     const runtime = ffi.QTS_NewRuntime();
     ffi.QTS_RuntimeSetMaxStackSize(runtime, STACK_BYTES);
     ffi.QTS_RuntimeEnableInterruptHandler(runtime);
-    this.context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags);
-    this.argumentSlots = module._malloc(8);
-    const door = ffi.QTS_NewFunction(this.context, 'host', 1, false, 1 as HostRefId);
-    ffi.QTS_SetProp(this.context, ffi.QTS_GetGlobalObject(this.context), this.newString('__host'), door);
-    const failure = ffi.QTS_ResolveException(this.context, this.run(guestCode, 'glide.js'));
+    const context = (this.context = ffi.QTS_NewContext(runtime, 0 as IntrinsicsFlags));
+    const argumentSlots = this.module._malloc(8);
+    ffi.QTS_SetProp(context, ffi.QTS_GetGlobalObject(context), this.newString('__host'), ffi.QTS_NewFunction(context, 'host', 1, false, 1 as HostRefId));
+    const failure = ffi.QTS_ResolveException(context, this.run(guestCode, 'glide.js'));
     if (failure) throw new Error(`The Glide API did not load: ${this.text(failure)}`);
-    this.settle = this.run('__takeSettle()', 'glide.js');
-    this.image = usedRanges(memory).map(([start, end]) => ({ start, bytes: new Uint8Array(memory.buffer.slice(start, end)) }));
+    const settle = this.run('__takeSettle()', 'glide.js');
+    const parts = usedRanges(memory).map(([start, end]) => ({ start, bytes: new Uint8Array(memory.buffer.slice(start, end)) }));
+    this.image = { context, settle, argumentSlots, parts };
+  }
+
+  save(): Uint8Array {
+    return serialize(this.image);
   }
 
   get hasGrown(): boolean {
@@ -90,7 +123,7 @@ export class Sandbox {
     this.host = host;
     if (!this.dirty) return;
     const bytes = new Uint8Array(this.memory.buffer);
-    for (const part of this.image) bytes.set(part.bytes, part.start);
+    for (const part of this.image.parts) bytes.set(part.bytes, part.start);
     this.dirty = false;
   }
 
@@ -109,8 +142,8 @@ export class Sandbox {
 
   private describe(value: JSValuePointer, thrown: boolean): string | undefined {
     const { ffi, context } = this;
-    new Int32Array(this.memory.buffer, this.argumentSlots, 2).set([value, thrown ? ffi.QTS_GetTrue() : ffi.QTS_GetFalse()]);
-    const result = ffi.QTS_Call(context, this.settle, ffi.QTS_GetUndefined(), 2, this.argumentSlots as JSValueConstPointerPointer);
+    new Int32Array(this.memory.buffer, this.image.argumentSlots, 2).set([value, thrown ? ffi.QTS_GetTrue() : ffi.QTS_GetFalse()]);
+    const result = ffi.QTS_Call(context, this.image.settle, ffi.QTS_GetUndefined(), 2, this.image.argumentSlots as JSValueConstPointerPointer);
     const failure = ffi.QTS_ResolveException(context, result);
     const text = failure ? undefined : this.text(result);
     ffi.QTS_FreeValuePointer(context, failure || result);

@@ -57,9 +57,6 @@ export function performAction(tx: Transaction): { record: Cursor; committed: boo
   for (const [name, text] of op === 'delete' ? [] : Object.entries(values)) {
     const field = fieldOf(record.table, name);
     if (field?.readOnly) tx.assume('read_only_field');
-    if (field && record.stored && tx.view.isHidden(record.table, record.base, name)) {
-      tx.withheld('hidden_column', record.table.name, `The account may not read ${record.table.name}.${name}, so its old value is unknown.`);
-    }
     if (field) assign(tx, record, field, resolveLabel(tx, record.table, field, text));
   }
   let committed = true;

@@ -27,9 +27,7 @@ export function readField(tx: Transaction, cursor: Cursor, field: Field): string
     if (tx.doubts.coversCell(table, id, name, last)) tx.mislead();
     if (tx.doubts.isTargeted(id, name, last)) tx.frame.readTargeted = true;
   }
-  if (cursor.stored && field.declared && !cursor.pending.has(name) && tx.view.isHidden(table, cursor.base, name)) {
-    tx.withheld('hidden_column', table.name, `The account may not read ${table.name}.${name}, so it was taken as empty.`);
-  }
+  if (cursor.stored && field.declared && !cursor.pending.has(name)) tx.needColumns(table, cursor.base, [name]);
   if (field.formula) tx.withheld('formula', table.name, `${table.name}.${name} is a formula or function field, which is not computed.`);
   if (cursor.writing?.op === 'insert' && cursor.pending.get(name)?.basis === 'dictionary' && tx.frame.actor.cause.kind === 'rule') tx.assume('defaults_before_rules');
   return cursor.value(field);
@@ -134,6 +132,8 @@ export function assign(tx: Transaction, cursor: Cursor, field: Field, text: stri
   }
   if (valueTypeOf(field) === 'text' && field.maxLength && value.length > field.maxLength && !field.reference) tx.assume('long_value');
 
+  // Without the old value, not even whether this is a change is known.
+  if (cursor.stored && field.declared) tx.needColumns(cursor.table, cursor.base, [name]);
   const earlier = cursor.pending.get(name);
   const unchanged = sameValue(field, cursor.value(field), value);
   if (cursor.id && tx.ties.watching) {

@@ -148,6 +148,13 @@ export class Transaction {
     this.mislead();
   }
 
+  /** The running actor depends on these columns of a stored row. One that was withheld counts as empty, and is a gap. */
+  needColumns(table: Table, row: Row, columns: readonly string[]): void {
+    for (const column of columns) {
+      if (this.view.isHidden(table, row, column)) this.withheld('hidden_column', table.name, `The account may not read ${table.name}.${column}, so it was taken as empty.`);
+    }
+  }
+
   table(name: string): Table {
     return this.configuration.schema.knownTable(name) ?? this.link.run(this.configuration.schema.table(name));
   }

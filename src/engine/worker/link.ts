@@ -4,13 +4,13 @@ import type { AggregateResult, ReadResult } from '../../core/reader.js';
 import { runNow, type Answer, type Reading, type Request } from '../../core/reading.js';
 import { LIMITS } from '../limits.js';
 import { Slot, type Casualty, type Task, type WorkerMessage, type WorkerSetup } from './protocol.js';
+import { WorkClock } from './work-clock.js';
 
 /** The worker's side of one task: blocking reads, each made once, and the clocks that its limits run on. */
 export class Link {
   private readonly slots: Int32Array;
   private readonly answers = new Map<string, ReadResult | AggregateResult>();
-  private readonly startedAt = performance.now();
-  private remoteWaitMs = 0;
+  private readonly clock = new WorkClock();
   private unchargedWaitMs = 0;
 
   constructor(private readonly setup: WorkerSetup, private readonly task: Task) {
@@ -25,12 +25,12 @@ export class Link {
 
   /** What is left of the task's time. */
   remainingMs(): number {
-    return LIMITS.totalMs - this.task.spentMs - (performance.now() - this.startedAt - this.remoteWaitMs);
+    return LIMITS.totalMs - this.task.spentMs - this.clock.elapsedMs();
   }
 
   /** The clock for a script's own time: a slow read is not the script's fault. */
   scriptClock(): number {
-    return performance.now() - this.unchargedWaitMs;
+    return this.clock.elapsedMs() - this.unchargedWaitMs;
   }
 
   /** Tells the watchdog that the thread is not stuck. */
@@ -61,14 +61,13 @@ export class Link {
   }
 
   private send(request: Request): Answer {
-    const sentAt = performance.now();
+    const sentAt = this.clock.elapsedMs();
     Atomics.store(this.slots, Slot.answered, 0);
     parentPort!.postMessage({ request } satisfies WorkerMessage);
     while (Atomics.load(this.slots, Slot.answered) === 0) Atomics.wait(this.slots, Slot.answered, 0);
-    const waitedMs = performance.now() - sentAt;
+    if (this.task.remote) this.clock.rewindTo(sentAt);
     // A local read is charged a little, so that an endless loop of them still ends.
-    this.unchargedWaitMs += this.task.remote ? waitedMs : Math.max(0, waitedMs - 1);
-    if (this.task.remote) this.remoteWaitMs += waitedMs;
+    else this.unchargedWaitMs += Math.max(0, this.clock.elapsedMs() - sentAt - 1);
     this.beat();
     return receiveMessageOnPort(this.setup.answers)!.message as Answer;
   }

@@ -13,7 +13,7 @@ const setup = workerData as WorkerSetup;
 // The sandbox asks this thread's Date for the local zone, and scripts must see UTC on every machine.
 Date.prototype.getTimezoneOffset = () => 0;
 
-const loading = Sandbox.load(readFileSync(setup.wasmPath), readFileSync(setup.guestPath, 'utf8'));
+const loading = Sandbox.restore(readFileSync(setup.wasmPath), readFileSync(setup.imagePath));
 const configurations = new RecentCache<Configuration>(24);
 
 function perform(task: Task, sandbox: Sandbox): WorkerMessage {

@@ -7,6 +7,7 @@ import { ask } from '../../core/reading.js';
 import { packageFile } from '../../instance/package-files.js';
 import { LIMITS } from '../limits.js';
 import { Slot, SLOT_COUNT, type Casualty, type Task, type Work, type WorkerMessage, type WorkerSetup } from './protocol.js';
+import { WorkClock } from './work-clock.js';
 
 const WATCH_MS = 100;
 /** A worker that waits on a remote instance uses no core, so there are always at least two. */
@@ -28,7 +29,7 @@ class Thread {
       shared: this.slots.buffer,
       answers: this.channel.port2,
       wasmPath: createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm'),
-      guestPath: packageFile('dist', 'guest.js'),
+      imagePath: packageFile('dist', 'sandbox.bin'),
     };
     this.worker = new Worker(packageFile('dist', 'worker.cjs'), {
       workerData,
@@ -50,7 +51,8 @@ class Thread {
     try {
       return await new Promise<Ending>((resolve, reject) => {
         let reading = false;
-        let [lastBeat, stuckMs] = [-1, 0];
+        const clock = new WorkClock();
+        let [lastBeat, movedAt, stuckMs] = [-1, 0, 0];
         const lose = (limit: Casualty['limit']) => {
           const casualty = { script: this.slot('script'), calls: this.slot('calls'), limit };
           void this.end().then(() => resolve({ casualty, spentMs: this.slot('elapsedMs') + stuckMs }));
@@ -59,7 +61,8 @@ class Thread {
 
         watchdog = setInterval(() => {
           const beat = this.slot('heartbeat');
-          stuckMs = reading || beat !== lastBeat || this.slot('script') === 0 ? 0 : stuckMs + WATCH_MS;
+          if (reading || beat !== lastBeat || this.slot('script') === 0) movedAt = clock.elapsedMs();
+          stuckMs = clock.elapsedMs() - movedAt;
           lastBeat = beat;
           const allowance = Math.min(LIMITS.scriptMs, Math.max((LIMITS.totalMs - this.slot('elapsedMs')) / 3, 5 * WATCH_MS));
           if (stuckMs >= allowance && this.alive) lose('time');

@@ -11,7 +11,7 @@ export interface WorkerSetup {
   /** Answers to reads arrive here, where the worker can take them without its event loop. */
   answers: MessagePort;
   wasmPath: string;
-  guestPath: string;
+  imagePath: string;
 }
 
 /** A script that took a worker down with it. On the next try it is stopped after the calls that it had made. */
