@@ -66,8 +66,8 @@ export class Archive {
     }));
   }
 
-  /** Loads the records that these name, and those that name them. */
-  async loadAround(records: readonly StoredRow[]): Promise<void> {
+  /** Loads the records that these name, and those that name them, and returns their ids. */
+  async loadAround(records: readonly StoredRow[]): Promise<string[]> {
     const reads: Read[] = [];
     const parents: [table: string, id: string][] = [];
     const referring: string[] = [];
@@ -85,8 +85,9 @@ export class Archive {
     for (const [table, named] of groupBy(parents.filter(([name, id]) => id !== '' && !this.rows.has(id) && !isConfiguration(name)), ([name]) => name)) {
       reads.push({ table, filter: where(isIn('sys_id', unique(named.map(([, id]) => id)))), limit: ROWS_PER_READ });
     }
-    await this.load(reads);
+    const found = await this.load(reads);
     await this.loadDeleted(referring);
+    return found;
   }
 
   /** The loaded records that a row names. */

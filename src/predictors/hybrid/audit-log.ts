@@ -2,7 +2,7 @@ import { SaxesParser } from 'saxes';
 import { compareText, groupBy } from '../../core/collections.js';
 import type { Operation } from '../../core/action.js';
 import { JOURNAL_MARK } from '../../core/net.js';
-import { BOOKKEEPING_FIELDS, type Difference } from '../../core/prediction.js';
+import type { Difference } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { parseTime } from '../../core/time.js';
@@ -37,9 +37,12 @@ function writeFrom(op: Operation, table: string, id: string, stamped: Row, edits
 
 export const deletionFrom = (logged: Row): PastWrite[] => writeFrom('delete', logged.tablename ?? '', logged.documentkey ?? '', logged, [{ field: '', old: '', new: '' }]);
 
-/** The row as it was before an update. */
-export const undone = (row: Row, { changes }: PastWrite): Row =>
-  ({ ...row, ...Object.fromEntries(changes.filter(({ field }) => field !== '').map(({ field, old }) => [field, old])) });
+/** The row as it was before some writes, which are given oldest first. */
+export function undone(row: Row, writes: readonly PastWrite[]): Row {
+  const former = { ...row };
+  for (const { changes } of writes.toReversed()) for (const { field, old } of changes) if (field !== '') former[field] = old;
+  return former;
+}
 
 /**
  * A record's inserts and updates, oldest first. Most instances do not audit inserts, so the insert is worked out
@@ -51,7 +54,7 @@ export function writesOf(table: Table, row: Row, logged: readonly Row[]): PastWr
     entries.map(({ fieldname: field = '', oldvalue = '', newvalue = '' }) =>
       ({ field, old: oldvalue === JOURNAL_MARK ? '' : spelled(table, field, oldvalue), new: spelled(table, field, newvalue) })))).sort(inTimeOrder);
   if (writes[0]?.op === 'insert' || (writes.length === 0 && Number(row.sys_mod_count) > 0)) return writes;
-  const first = Object.entries(writes.reduceRight(undone, row)).filter(([field, value]) => value !== '' && !BOOKKEEPING_FIELDS.has(field));
+  const first = Object.entries(undone(row, writes)).filter(([field, value]) => value !== '' && !field.startsWith('sys_'));
   const stamp = { sys_created_on: row.sys_created_on ?? '', sys_created_by: row.sys_created_by ?? '' };
   return [...writeFrom('insert', table.name, idOf(row), stamp, first.map(([field, value]) => ({ field, old: '', new: value }))), ...writes];
 }

@@ -25,23 +25,35 @@ const DOUBT = 1.2;
 /** An effect must recur. */
 const LEAST_EXAMPLES = 2;
 const LEAST_CONFIDENCE = 0.55;
+const LEAST_ON_NEW_RECORD = 0.82;
+const SURE = 0.92;
 const ROUNDS = 4;
 const RECORDS_PER_ROUND = 12;
 
+const newGaps = (known: readonly Notice[], found: readonly Notice[]): Notice[] => found.filter((gap) => !known.some(({ message, rule }) => message === gap.message && rule === gap.rule));
+
 const recurring = (effects: readonly Effect[]): Effect[] =>
   effects.map((effect) => ({ ...effect, clauses: effect.clauses.filter(({ examples, formula }) => unique(examples).length >= LEAST_EXAMPLES && formula.vague !== 'unknown') }));
+
+/** A follow-up saves the record once, where the hidden rule may have saved it several times, so an effect that history is sure of knows the end better. */
+function asExpected(change: Change, expected: readonly Change[]): Change {
+  const sure = expected.find((other) => cellOf(other) === cellOf(change) && other.confidence! >= SURE && !other.generated);
+  return sure ? { ...change, new: sure.new } : change;
+}
 
 /** Adds to an execution what history suggests, and what the readable rules do in turn. */
 class Completion {
   changes: Change[];
   readonly gaps: Notice[];
-  /** Cells, and tables inserted into, that history or its consequences have decided. Effects are run afresh each round. */
+  /** Cells that history or its consequences have decided. Effects are run afresh each round. */
   private readonly decided = new Set<string>();
+  private readonly inserters = new Map<string, 'history' | 'rule'>();
   private readonly now: string;
 
   constructor(private readonly archive: Archive, private readonly job: Job, private readonly execution: Execution) {
     this.changes = execution.changes;
     this.gaps = [...execution.gaps];
+    for (const change of execution.changes) if (change.basis === 'history' && change.cause[0]?.kind === 'history') this.decided.add(cellOf(change));
     this.now = job.now ?? formatTime(Date.now());
   }
 
@@ -61,15 +73,21 @@ class Completion {
   async round(effects: readonly Effect[], number: number): Promise<boolean> {
     const simulation = new Simulation(await this.setting(), stableId(this.job.seed, 'history', number)).run(effects);
     const known = new Map(this.changes.map((change) => [cellOf(change), change]));
-    const suggested = simulation.changes().filter((change) => change.basis === 'history' && change.confidence! >= LEAST_CONFIDENCE
+    // What else people tend to fill in on a new record looks like an effect too, though a less regular one.
+    const least = ({ op, sys_id: id }: Change) => (op === 'insert' && id === this.execution.record.sys_id ? LEAST_ON_NEW_RECORD : LEAST_CONFIDENCE);
+    const suggested = simulation.changes().filter((change) => change.basis === 'history' && change.confidence! >= least(change)
       && !this.decided.has(cellOf(change)) && !known.get(cellOf(change))?.certain);
     const isNew = (change: Change) => change.op === 'insert' && simulation.scene.get(change.sys_id)!.origin !== undefined;
     // Only the first link of each chain is taken. The readable rules may know the rest better, and if not, the next round adds it.
     const records = [...groupBy(suggested, (change) => change.sys_id).values()].flatMap((entries) => {
       if (!isNew(entries[0]!)) return [entries.filter(({ cause }) => cause.length === 1)];
-      return entries.some(({ cause }) => cause.length === 2) && !this.decided.has(entries[0]!.table) ? [entries] : [];
+      return entries.some(({ cause }) => cause.length === 2) && !this.inserters.has(entries[0]!.table) ? [entries] : [];
     }).filter((entries) => entries.length > 0).slice(0, RECORDS_PER_ROUND);
-    for (const entries of records) await this.add(entries, isNew(entries[0]!), simulation.changes());
+    for (const entries of records) {
+      const { table } = entries[0]!;
+      // A readable rule has just inserted what history also expected.
+      if (!isNew(entries[0]!) || this.inserters.get(table) !== 'rule') await this.add(entries, isNew(entries[0]!), simulation.changes());
+    }
     return records.length > 0;
   }
 
@@ -78,8 +96,10 @@ class Completion {
     const { op, table: name, sys_id: id, cause, confidence, evidence } = suggested[0]!;
     const table = await archive.table(name);
     // The dictionary knows a new record's number and scripted defaults better than history does.
-    const entries = suggested.filter(({ field, new: value }) => !isNew || !(holdsPlaceholder(value) || fieldOf(table, field)?.defaultValue.startsWith('javascript:')))
+    const isLeftToDictionary = ({ field, new: value }: Change) => holdsPlaceholder(value) || field.startsWith('sys_') || fieldOf(table, field)?.defaultValue.startsWith('javascript:');
+    const entries = suggested.filter((change) => (isNew ? !isLeftToDictionary(change) : !this.decided.has(cellOf(change))))
       .map((change) => ({ ...change, generated: change.generated || (job.now === undefined && /\d\d:\d\d:\d\d/.test(change.new)) }));
+    if (entries.length === 0) return;
     const state = new OverlayReader(archive.reader);
     await applyChanges(state, this.changes, { now, user: job.user }, archive.schema);
     const values = Object.fromEntries(entries.filter(({ field }) => field !== '').map((change) => [change.field, change.new]));
@@ -90,17 +110,18 @@ class Completion {
 
     const own = new Set(entries.map(cellOf));
     const consequences = (followed.outcome === 'committed' ? made! : []).filter((change) => !own.has(cellOf(change)) && !this.repeats(change))
+      .map((change) => asExpected(change, expected))
       .map((change): Change => ({ ...change, basis: 'history', certain: false, confidence, evidence, cause: [cause[0]!, ...change.cause.filter(({ kind }) => kind !== 'action')] }));
     for (const change of [...entries, ...consequences]) {
       this.decided.add(cellOf(change));
-      if (change.op === 'insert' && !this.changes.some((other) => other.sys_id === change.sys_id)) this.decided.add(change.table);
+      if (change.op === 'insert' && !this.changes.some((other) => other.sys_id === change.sys_id)) this.inserters.set(change.table, isNew && change.sys_id === id ? 'history' : 'rule');
     }
     const inserted = new Set(this.changes.filter((change) => change.op === 'insert').map((change) => change.sys_id));
     const deleted = new Set([...entries, ...consequences].filter((change) => change.op === 'delete').map((change) => change.sys_id));
     const kept = this.changes.filter((change) => !own.has(cellOf(change)));
     this.changes = netOf([...kept, ...entries, ...consequences].filter((change) => change.op === 'delete' || !deleted.has(change.sys_id)))
       .map((change) => (inserted.has(change.sys_id) ? { ...change, op: 'insert', old: '' } : change));
-    this.gaps.push(...followed.gaps.filter((gap) => !this.gaps.some(({ message, rule }) => message === gap.message && rule === gap.rule)));
+    this.gaps.push(...newGaps(this.gaps, followed.gaps));
   }
 
   /** A hidden rule's change is often part of a save that has run already, so a rule that acted then is not taken to act again on the same field. */
@@ -113,9 +134,24 @@ class Completion {
 
 const isStep = (first: Change, second: Change): boolean => Math.abs(Number(first.new) - Number(first.old) - (Number(second.new) - Number(second.old))) < 1e-9;
 
-export async function withRecurringEffects(archive: Archive, job: Job, execution: Execution, episodes: readonly Episode[]): Promise<Execution> {
+/** An unreadable rule may change the record before a readable one refuses it. So the action is run again with what history adds to its record. */
+async function pastRefusal(archive: Archive, job: Job, refused: Execution, simulation: Simulation): Promise<Execution> {
+  const added = simulation.changes().filter((change) => change.sys_id === refused.record.sys_id && change.confidence! >= LEAST_CONFIDENCE && change.cause.length === 1);
+  if (added.length === 0) return refused;
+  const values = { ...Object.fromEntries(added.map((change) => [change.field, change.new])), ...job.action.values };
+  const retried = await execute(archive.reader, { ...job, action: { ...job.action, values } });
+  if (retried.outcome === 'aborted') return refused;
+  const changes = retried.changes.map((change) => ({ ...(added.find((other) => cellOf(other) === cellOf(change) && other.new === change.new) ?? change), certain: false }));
+  return { ...retried, changes, outcomeCertain: false, gaps: [...refused.gaps, ...newGaps(refused.gaps, retried.gaps)] };
+}
+
+export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, episodes: readonly Episode[]): Promise<Execution> {
+  const known = await new Completion(archive, job, first).setting();
+  const focus = first.abort ? { ...known, requests: [{ ...known.requests[0]!, values: job.action.values ?? {} }] } : known;
+  const effects = recurring(induce(episodes, { doubt: DOUBT, focus }));
+  const execution = first.abort ? await pastRefusal(archive, job, first, new Simulation(focus, job.seed).run(effects)) : first;
+  if (execution.abort) return execution;
   const completion = new Completion(archive, job, execution);
-  const effects = recurring(induce(episodes, { doubt: DOUBT }));
   for (let round = 0; round < ROUNDS && (await completion.round(effects, round)); round++);
   return { ...execution, changes: completion.changes, gaps: completion.gaps };
 }

@@ -15,7 +15,7 @@ export interface Consultation {
 }
 
 const TRANSACTIONS_FOR_ORDER = 10;
-const TRANSACTIONS_FOR_EFFECTS = 24;
+const TRANSACTIONS_FOR_EFFECTS = 20;
 
 const hidesEffects = ({ gaps }: Execution): boolean => gaps.some(({ kind }) => kind !== 'order');
 
@@ -32,8 +32,8 @@ export async function consultHistory(reader: Reader, job: Job, first: Execution)
   let execution = first;
   if (verdict) execution = underOrder(verdict.ordering === first.orders[0] ? first : await execute(reader, ordered), first.orders, verdict);
 
-  if (pasts.length > 1 && execution.outcome === 'committed' && hidesEffects(execution)) {
-    const episodes = await unexplainedEpisodes(archive, pasts, replayer, ordered);
+  if (pasts.length > 1 && (execution.outcome === 'committed' || !execution.outcomeCertain) && hidesEffects(execution)) {
+    const episodes = await unexplainedEpisodes(archive, pasts, replayer, ordered, execution.abort);
     if (episodes.length > 1) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, episodes);
   }
   return { execution, open: execution.gaps.filter(({ kind }) => kind !== 'order' || !verdict) };

@@ -24,6 +24,8 @@ export interface Replay {
   execution: Execution;
   /** Its changes to the fields that the log has too, under the true ids, and spelled as the log has them where the two agree. */
   echoes: Change[];
+  /** The logged changes that were given as the action. */
+  asked: Difference[];
   /** How many of the logged changes it gives. */
   agreed: number;
   /** How many of its changes the log lacks or contradicts. */
@@ -40,7 +42,7 @@ function trueIds(replayed: readonly Change[], logged: readonly Difference[]): Ma
   return ids;
 }
 
-function compare(execution: Execution, logged: readonly Difference[]): Replay {
+function compare(action: Action, execution: Execution, logged: readonly Difference[]): Replay {
   const ids = trueIds(execution.changes, logged);
   const cells = groupBy(logged, cellOf);
   let agreed = 0;
@@ -51,7 +53,8 @@ function compare(execution: Execution, logged: readonly Difference[]): Replay {
     if (twin) agreed++;
     return twins.length === 0 ? [] : [{ ...change, new: twin?.new ?? change.new }];
   });
-  return { execution, echoes, agreed, disputed: execution.changes.length - agreed };
+  const asked = logged.filter(({ sys_id: id, field }) => id === action.sys_id && Object.hasOwn(action.values ?? {}, field));
+  return { execution, echoes, asked, agreed, disputed: execution.changes.length - agreed };
 }
 
 /** The instance as it was just before a past transaction, as far as the archive can undo what came after. */
@@ -82,19 +85,19 @@ export class Past {
 
   async replay(action: Action, job: Partial<Job>): Promise<Replay> {
     const { now, user } = this;
-    return compare(await execute(this.rewind().reader, { action, now, user, seed: stableId('replay', now), explore: false, ...job }), this.logged);
+    return compare(action, await execute(this.rewind().reader, { action, now, user, seed: stableId('replay', now), explore: false, ...job }), this.logged);
   }
 
   private rewind(): { reader: OverlayReader; rows: StoredRow[] } {
     if (this.state) return this.state;
     const { archive, transaction: { writes } } = this;
     const first = writes.find(({ checkpoint }) => checkpoint !== '') ?? writes[0]!;
-    const later = groupBy(archive.writes.filter((write) => writes.includes(write) || inTimeOrder(write, first) > 0).sort(inTimeOrder), ({ id }) => id);
+    const later = groupBy(archive.writes.filter((write) => inTimeOrder(write, first) > 0 || writes.includes(write)).sort(inTimeOrder), ({ id }) => id);
     const reader = new OverlayReader(archive.reader);
     const rows = [...archive.rows].flatMap(([id, { table, row }]) => {
       const undoing = later.get(id) ?? [];
       const absent = undoing.some(({ op }) => op === 'insert') || (archive.deleted.has(id) && undoing.length === 0);
-      const former = undoing.reduceRight(undone, row);
+      const former = absent || undoing.length === 0 ? row : undone(row, undoing);
       if (undoing.length > 0 && absent) reader.remove(table, id);
       else if (undoing.length > 0) reader.put(table, former);
       return absent ? [] : [{ table, row: former }];

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../core/collections.js';
 import { cellOf } from '../../core/net.js';
-import type { Difference } from '../../core/prediction.js';
+import type { Cause, Difference } from '../../core/prediction.js';
 import { isIn, where } from '../../core/query/filter.js';
 import type { Job } from '../../engine/execution.js';
 import type { Episode } from '../learned/induction/episode.js';
@@ -39,7 +39,7 @@ function counterparts(changes: readonly Difference[], from: Past, to: Past): Dif
  * The past transactions as episodes that start from all that today's readable rules reproduce of them,
  * so that only the rest is left to learn. Empty when there is no rest.
  */
-export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, { order, user }: Job): Promise<Episode[]> {
+export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, { order, user }: Job, refusal?: Cause): Promise<Episode[]> {
   await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))), fields: ['user_name', 'name'] }]);
   const edits = await readEdits(archive, pasts.map(({ now }) => now).sort()[0]!);
   const precedents = new Map<string, { past: Past; replay: Replay }>();
@@ -49,10 +49,11 @@ export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past
     if (await isOutdated(archive, past, edits)) continue;
     const precedent = precedents.get(past.pattern);
     const replay = precedent?.replay ?? (await replayer.replay(past, order));
-    // It did happen, so a replay that is refused has the wrong input or state.
-    if (replay?.execution.outcome !== 'committed' || isAnachronistic(past, replay, edits)) continue;
+    // It did happen. So a replay that is refused has the wrong input or state, unless something unreadable gets past the present refusal too.
+    if (!replay || (replay.execution.abort && replay.execution.abort.name !== refusal?.name) || isAnachronistic(past, replay, edits)) continue;
     if (!precedent && replay.agreed === replay.echoes.length) precedents.set(past.pattern, { past, replay });
-    const explained = precedent ? counterparts(replay.echoes, precedent.past, past) : replay.echoes;
+    const own = replay.execution.abort ? replay.asked : replay.echoes;
+    const explained = precedent ? counterparts(own, precedent.past, past) : own;
     const opening = (precedent?.past ?? past).transaction.writes.findIndex(({ id }) => id === replay.execution.record.sys_id);
     episodes.push(() => episodeOf(past, opening, explained));
     if (replay.agreed < past.logged.length) unexplained++;

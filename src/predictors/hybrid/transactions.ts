@@ -2,6 +2,7 @@
 import { groupBy, obtain, unique } from '../../core/collections.js';
 import type { Action } from '../../core/action.js';
 import type { Difference } from '../../core/prediction.js';
+import { where } from '../../core/query/filter.js';
 import { idOf } from '../../core/reader.js';
 import { SECOND } from '../../core/time.js';
 import type { Execution } from '../../engine/execution.js';
@@ -19,6 +20,7 @@ export interface PastTransaction {
 const RECENT_OF_ACTION = 144;
 const RECENT_OF_OTHERS = 48;
 const TABLES_SEARCHED = 4;
+const CHILDREN_FOLLOWED = 96;
 const ROUNDS = 5;
 const SAME_TRANSACTION = 2 * SECOND;
 /** Async rules, events and flows run a little later, as `system`. */
@@ -56,7 +58,7 @@ function concurrent(anchor: PastWrite, write: PastWrite): boolean {
 function versionsOf({ rows }: Archive, write: PastWrite): StoredRow[] {
   const { table, row } = rows.get(write.id)!;
   const after = { ...row, ...Object.fromEntries(write.changes.map((change) => [change.field, change.new])) };
-  return (write.op === 'update' ? [undone(row, write), after] : [after]).map((version) => ({ table, row: version }));
+  return (write.op === 'update' ? [undone(row, [write]), after] : [after]).map((version) => ({ table, row: version }));
 }
 
 /** The concurrent writes that references lead to from the anchor, passing through at most one record that was not written. */
@@ -76,9 +78,17 @@ function gather(archive: Archive, anchor: PastWrite): PastWrite[] {
 
 async function findAnchors(archive: Archive, wanted: readonly Wanted[]): Promise<PastWrite[]> {
   const tables = unique(wanted.map(({ table }) => table)).slice(0, TABLES_SEARCHED);
-  const order = [{ field: 'sys_updated_on', descending: true }];
-  const recent = await archive.load(tables.map((table, at) => ({ table, order, limit: at === 0 ? RECENT_OF_ACTION : RECENT_OF_OTHERS })));
-  await archive.readHistory([...recent, ...(await archive.loadDeleted(tables))]);
+  const sample = async (some: readonly string[], limit: number) => {
+    const reads = some.map((table) => {
+      const onlyUpdates = wanted.every((one) => one.table !== table || one.op === 'update');
+      return { table, filter: onlyUpdates ? where({ field: 'sys_mod_count', operator: '!=', value: '0' }) : undefined, order: [{ field: 'sys_updated_on', descending: true }], limit };
+    });
+    const deleting = some.filter((table) => wanted.some((one) => one.table === table && one.op === 'delete'));
+    await archive.readHistory([...(await archive.load(reads)), ...(await archive.loadDeleted(deleting))]);
+  };
+  await sample(tables.slice(0, 1), RECENT_OF_ACTION);
+  // Where the action's own table has no history at all, the log is most likely off or closed to this account.
+  if (archive.writes.some(({ op, checkpoint }) => op === wanted[0]!.op || op !== 'insert' || checkpoint !== '')) await sample(tables.slice(1), RECENT_OF_OTHERS);
   return archive.writes.map((write) => ({ write, score: Math.max(...wanted.map((one) => resemblance(write, one))) }))
     .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || inTimeOrder(b.write, a.write)).map(({ write }) => write);
 }
@@ -106,8 +116,8 @@ export async function findTransactions(archive: Archive, action: Action, executi
   return transactions;
 }
 
-/** Records' parents and children, and their parents' own. */
+/** The records within two references of some. */
 export async function loadNeighbourhood(archive: Archive, records: readonly StoredRow[]): Promise<void> {
-  await archive.loadAround(records);
-  await archive.loadAround(unique(records.flatMap(({ row }) => archive.parentsOf(row))));
+  const found = (await archive.loadAround(records)).map((id) => archive.rows.get(id)!);
+  await archive.loadAround(unique([...records.flatMap(({ row }) => archive.parentsOf(row)), ...found.slice(0, CHILDREN_FOLLOWED)]));
 }

@@ -26,6 +26,8 @@ const OPERATORS: readonly Operator[] = [
   { cost: 0.6, text: (a, b) => `${a} mod ${b}`, of: (a, b) => a % b },
 ];
 
+const shareAfter = (kept: number): Operator => ({ cost: 0.9, text: (a, b) => `(${a} - ${kept}) / ${b}`, of: (a, b) => (a - kept) / b });
+
 /** `base + scale * term + offset`, where the term is one variable, two under an operator, or absent. */
 interface Line {
   base?: Column | undefined;
@@ -36,6 +38,7 @@ interface Line {
 }
 
 const DAY_SECONDS = 86_400;
+const COARSE_STEP = 10;
 const TINY = 1e-7;
 /** Scales that need no explaining: signs, percentages, halves, and units of time. */
 const USUAL_SCALES = [1, -1, 100, 0.01, 0.5, 60, 3600, DAY_SECONDS, -DAY_SECONDS, 7 * DAY_SECONDS, 1 / 60, 1 / 3600, 1 / DAY_SECONDS];
@@ -47,6 +50,7 @@ const rounded = (places: number): Format => (amount) => String(Math.round(amount
 const NUMBER_FORMATS: readonly Format[] = [
   rounded(6), rounded(2), rounded(0), (amount) => String(Math.floor(amount + TINY)), (amount) => String(Math.ceil(amount - TINY) + 0),
   (amount) => amount.toFixed(2), rounded(1), (amount) => amount.toFixed(1), String,
+  ...[5, 10].flatMap((step) => [Math.round, Math.floor, Math.ceil].map((round): Format => (amount) => String(round(amount / step) * step + 0))),
 ];
 const asTime: Format = (amount) => (amount >= 0 && amount < 2e11 ? formatTime(Math.round(amount) * SECOND) : '');
 const TIME_FORMATS: readonly Format[] = [asTime, (amount) => asTime(amount).slice(0, 10)];
@@ -86,6 +90,12 @@ class LineSearch {
 
   rest(base: Column | undefined): number[] {
     return this.wanted.map((amount, at) => amount - (base?.amounts[this.rows[at]!] ?? 0));
+  }
+
+  /** What may have been taken off an amount before it was divided: the least that any example has lost. */
+  deductions({ amounts }: Column, { amounts: divisors }: Column): number[] {
+    const lost = this.rows.flatMap((row, at) => (this.wanted[at]! > 0 ? [amounts[row]! - this.wanted[at]! * divisors[row]!] : []));
+    return lost.length > 3 && Math.min(...lost) !== 0 ? [Math.min(...lost)] : [];
   }
 
   shifts(base: Column): void {
@@ -195,8 +205,15 @@ export function arithmetic(whole: Puzzle): Formula[] {
   for (const a of times.slice(0, 6)) for (const b of times.slice(0, 6)) if (a !== b) search.terms(bases.slice(0, 2), [a, b], DIFFERENCE);
   if (!search.solved && !isTime && new Set(wanted).size > 2) searchPairs(search, numbers, bases, withRest(numbers.slice(0, 8)));
 
+  // Amounts that are all multiples of ten may have been rounded to that.
+  if (!search.solved && !isTime && new Set(wanted).size > 3 && wanted.every((value) => Number(value) % COARSE_STEP === 0)) {
+    const coarse = new LineSearch(rows, wanted.map(read), COARSE_STEP - 0.001);
+    for (const column of numbers.filter(({ variable }) => !variable.filtered)) coarse.terms(bases.slice(0, 1), [column]);
+    search.found.push(...coarse.found);
+  }
+
   const lines = search.found.sort((a, b) => b.rank - a.rank).slice(0, 8).map(({ line }) => line);
-  const dated = (line: Line): Line => (slack > 1 && line.offset !== 0 ? { ...line, offset: Math.ceil(line.offset / DAY_SECONDS) * DAY_SECONDS } : line);
+  const dated = (line: Line): Line => (isTime && slack > 1 && line.offset !== 0 ? { ...line, offset: Math.ceil(line.offset / DAY_SECONDS) * DAY_SECONDS } : line);
   return fittest(lines.map((line) => finish(dated(line), whole, isTime)).filter(([, fits]) => fits > 0), 2);
 }
 
@@ -213,7 +230,10 @@ function searchPairs(search: LineSearch, numbers: readonly Column[], bases: Base
   const aggregates = numbers.filter(({ variable }) => variable.over !== undefined);
   for (const a of search.solved ? [] : aggregates) {
     if (!a.variable.filtered) search.terms(thirds, [a]);
-    for (const b of a.variable.filtered ? [] : operands.slice(0, 4)) for (const operator of [QUOTIENT, PRODUCT]) search.terms(bases.slice(0, 1), [b, a], operator);
+    for (const b of a.variable.filtered ? [] : operands.slice(0, 3)) {
+      for (const operator of [QUOTIENT, PRODUCT]) search.terms(bases.slice(0, 1), [b, a], operator);
+      if (a.values.every((value) => value.length === 1)) for (const kept of search.deductions(b, a)) search.terms(bases.slice(0, 1), [b, a], shareAfter(kept));
+    }
     for (const b of aggregates) {
       if (a === b || a.variable.over !== b.variable.over || b.variable.filtered) continue;
       search.terms(bases.slice(0, 1), [a, b], a.variable.filtered ? QUOTIENT : DIFFERENCE);

@@ -5,7 +5,7 @@ import { constants, copies, lookups, meanings } from '../formulas/plain.js';
 import { counters, templates } from '../formulas/text.js';
 import { byFrequency, sum } from '../formulas/values.js';
 import type { Column } from './columns.js';
-import { findCondition } from './conditions.js';
+import { CHEAPEST_TEST, findCondition } from './conditions.js';
 import { costOf, type Clause } from './effect.js';
 import type { Fact } from './episode.js';
 import type { Site } from './scene.js';
@@ -45,6 +45,8 @@ const MOST_CLAUSES = 6;
 const MISTAKE = 0.55;
 const LEAVES_ALONE = 0.02;
 const SHARE_OF_CREDIT = { generated: 0.38, unknown: 0.12 };
+/** After a clause that explains so small a share, the rest would be guesses. */
+const NEGLIGIBLE = 0.03;
 const FORESIGHT = 0.8;
 
 const isDue = ({ own, expected }: Problem, row: number): boolean => own.values[row] !== expected[row]!.value;
@@ -58,10 +60,10 @@ function vagueFormulas({ expected }: Problem, due: readonly number[]): Formula[]
 }
 
 /** 1 where the value is right, -1 where it is wrong, and about 0 where it does no harm. */
-export function verdict({ vague }: Formula, value: string, current: string, { value: truth, outline }: Fact, outlineOf = sameOutline): number {
+export function verdict({ vague }: Formula, value: string, current: string, { value: truth, outline }: Fact): number {
   if (current === truth) return value === current ? LEAVES_ALONE : -1;
   if (value === truth || vague === 'unknown' || value === outline) return 1;
-  if (outline !== undefined && !vague && outlineOf(value, truth)) return 0;
+  if (outline !== undefined && !vague && sameOutline(value, truth)) return 0;
   return value === current ? -0.4 : -1;
 }
 
@@ -74,43 +76,67 @@ interface Candidate {
   mistakes: number;
 }
 
-function weigh(problem: Problem, among: readonly number[], candidate: Formula, toBeat: number): Candidate | undefined {
-  const { sites, columns, own, expected, weights, doubt } = problem;
+/** A formula tried at every site, before any condition. */
+interface Trial {
+  formula: Formula;
+  worths: number[];
+  answered: number[];
+  cost: number;
+  /** What it would score under a perfect condition that cost the least that one can. */
+  promise: number;
+}
+
+const shareOf = ({ vague }: Formula): number => (vague ? SHARE_OF_CREDIT[vague] : 1);
+
+function trialOf(problem: Problem, among: readonly number[], candidate: Formula): Trial {
+  const { sites, columns, own, expected, weights } = problem;
   const inputs = candidate.inputs.map((variable) => columns.find((column) => column.variable === variable)?.values ?? sites.map(variable.read));
   const worths = sites.map(() => 0);
+  let [gains, losses] = [0, 0];
   const answered = among.filter((row) => {
     const value = candidate.compute(inputs.map((values) => values[row]!));
-    if (value !== undefined) worths[row] = weights[row]! * verdict(candidate, value, own.values[row]!, expected[row]!);
-    return value !== undefined;
+    if (value === undefined) return false;
+    const worth = (worths[row] = weights[row]! * verdict(candidate, value, own.values[row]!, expected[row]!));
+    if (worth > 0) gains += worth;
+    else losses -= worth;
+    return true;
   });
-  const share = candidate.vague ? SHARE_OF_CREDIT[candidate.vague] : 1;
   const cost = problem.known.includes(candidate) ? Math.min(0.1, candidate.cost) : candidate.cost;
-  if ((sum(worths.filter((worth) => worth > 0)) - cost) * share <= toBeat) return undefined;
-  const { tests, rows } = findCondition(columns, answered, worths, doubt);
+  return { formula: candidate, worths, answered, cost, promise: (gains - cost - Math.min(losses * MISTAKE, CHEAPEST_TEST)) * shareOf(candidate) };
+}
+
+function conditioned(problem: Problem, { formula: candidate, worths, answered, cost }: Trial): Candidate | undefined {
+  const { tests, rows } = findCondition(problem.columns, answered, worths, problem.doubt);
   if (!rows.some((row) => worths[row]! > 0 && isDue(problem, row))) return undefined;
   const clause = { tests, formula: candidate, examples: [], right: 0, wrong: 0 };
   const earned = sum(rows.map((row) => (worths[row]! < 0 ? MISTAKE : 1) * worths[row]!));
-  const score = (earned - cost - (costOf(clause) - candidate.cost) * doubt) * share;
-  const mistakes = rows.filter((row) => worths[row]! <= 0).length;
-  return score > toBeat ? { clause, rows, score, mistakes } : undefined;
+  const score = (earned - cost - (costOf(clause) - candidate.cost) * problem.doubt) * shareOf(candidate);
+  return { clause, rows, score, mistakes: rows.filter((row) => worths[row]! <= 0).length };
 }
 
-/** Cheap kinds of formula first: the dear ones are searched only while some example is unexplained, or explained at a cost. */
-const SEARCHES: readonly ((puzzle: Puzzle) => Formula[])[] = [constants, copies, meanings, arithmetic, calendar, templates, counters, lookups];
-const CHEAP_SEARCHES = 3;
+type Search = (puzzle: Puzzle) => Formula[];
 
-function bestClause(problem: Problem, among: readonly number[], due: readonly number[], searches: number): Candidate | undefined {
+const CHEAP_SEARCHES: readonly Search[] = [constants, copies, meanings];
+const DEAR_SEARCHES: readonly Search[] = [arithmetic, calendar, templates, counters, lookups];
+/** Finding a condition is the dearest step, so only the most promising formulas get one. */
+const MOST_CONDITIONED = 3;
+
+function bestClause(problem: Problem, among: readonly number[], due: readonly number[], thorough: boolean): Candidate | undefined {
   const { columns, own, given, expected, weights, known } = problem;
   const puzzle = { columns, own, given, rows: due, wanted: due.map((row) => expected[row]!.value) };
   const attainable = sum(due.map((row) => weights[row]!));
-  const single = new Set(puzzle.wanted).size === 1;
+  const isConstant = new Set(puzzle.wanted).size === 1 && due.length > 2 && !given[due[0]!];
+  const trials = known.map((candidate) => trialOf(problem, among, candidate));
+  for (const search of [...CHEAP_SEARCHES, ...(thorough && !isConstant ? DEAR_SEARCHES : [])]) {
+    const isSolved = trials.some(({ promise, worths }) => promise > attainable - 0.2 || (due.length > 5 && DEAR_SEARCHES.includes(search) && promise > attainable - 1.5 && due.every((row) => worths[row]! > 0)));
+    if (!isSolved) trials.push(...search(puzzle).map((candidate) => trialOf(problem, among, candidate)));
+  }
   let best: Candidate | undefined;
-  const offer = (formulas: readonly Formula[]) => {
-    for (const candidate of formulas) best = weigh(problem, among, candidate, best?.score ?? 0) ?? best;
-  };
-  offer(known);
-  for (const search of SEARCHES.slice(0, single && due.length > 2 && !given[due[0]!] ? CHEAP_SEARCHES : searches)) if ((best?.score ?? 0) < attainable - 0.2) offer(search(puzzle));
-  offer(vagueFormulas(problem, due));
+  const ranked = trials.sort((a, b) => b.promise - a.promise).slice(0, MOST_CONDITIONED);
+  for (const trial of [...ranked, ...vagueFormulas(problem, due).map((candidate) => trialOf(problem, among, candidate))]) {
+    const candidate = trial.promise > (best?.score ?? 0) ? conditioned(problem, trial) : undefined;
+    if (candidate && candidate.score > (best?.score ?? 0)) best = candidate;
+  }
   return best;
 }
 
@@ -122,7 +148,7 @@ export function solve(problem: Problem): Solution {
   const solution: Solution = { clauses: [], score: 0, foreseen: 0, due: sum(due.map((row) => problem.weights[row]!)), flawless: true };
   while (due.length > 0 && solution.clauses.length < MOST_CLAUSES) {
     // What a clause of little worth leaves over is noise, and not worth the dear searches.
-    const best = bestClause(problem, among, due, last < 0.8 ? CHEAP_SEARCHES : SEARCHES.length);
+    const best = bestClause(problem, among, due, last >= 0.8);
     if (!best) break;
     solution.clauses.push(best.clause);
     solution.score += last = best.score;
@@ -132,6 +158,7 @@ export function solve(problem: Problem): Solution {
     const decided = new Set(best.rows);
     among = among.filter((row) => !decided.has(row));
     due = due.filter((row) => !decided.has(row));
+    if (best.score < NEGLIGIBLE * solution.due) break;
   }
   return { ...solution, flawless: solution.flawless && due.length === 0 };
 }

@@ -4,8 +4,8 @@ import type { Variable } from './variables.js';
 
 /** A variable's values at each of some sites. */
 export class Column {
-  private parsed: { kind: 'number' | 'time' | 'text'; amounts: Float64Array } | undefined;
-  private coded: { codes: Int32Array; distinct: string[] } | undefined;
+  private parsed: { kind: 'number' | 'time' | 'text'; amounts: number[] } | undefined;
+  private coded: { codes: number[]; distinct: string[] } | undefined;
 
   constructor(readonly variable: Variable, readonly values: readonly string[]) {}
 
@@ -14,27 +14,27 @@ export class Column {
   }
 
   /** Numbers, or times in seconds. An empty number is 0, and an empty time NaN. */
-  get amounts(): Float64Array {
+  get amounts(): number[] {
     return this.parse().amounts;
   }
 
   /** Each value as its place in `distinct`. */
-  get coding(): { codes: Int32Array; distinct: string[] } {
+  get coding(): { codes: number[]; distinct: string[] } {
     if (this.coded) return this.coded;
     const places = new Map<string, number>();
-    const codes = Int32Array.from(this.values, (value) => places.get(value) ?? places.set(value, places.size).size - 1);
+    const codes = this.values.map((value) => places.get(value) ?? places.set(value, places.size).size - 1);
     return (this.coded = { codes, distinct: [...places.keys()] });
   }
 
-  private parse(): { kind: 'number' | 'time' | 'text'; amounts: Float64Array } {
+  private parse(): { kind: 'number' | 'time' | 'text'; amounts: number[] } {
     if (this.parsed) return this.parsed;
     const { codes, distinct } = this.coding;
     for (const [kind, read] of [['number', numberIn], ['time', secondsIn]] as const) {
       if (!distinct.every((value) => value === '' || !Number.isNaN(read(value)))) continue;
       const amounts = distinct.map(read);
-      return (this.parsed = { kind, amounts: Float64Array.from(codes, (code) => amounts[code]!) });
+      return (this.parsed = { kind, amounts: codes.map((code) => amounts[code]!) });
     }
-    return (this.parsed = { kind: 'text', amounts: new Float64Array() });
+    return (this.parsed = { kind: 'text', amounts: [] });
   }
 }
 

@@ -1,3 +1,4 @@
+import { obtain } from '../../../core/collections.js';
 import { roundestBetween } from '../formulas/arithmetic.js';
 import { numberIn, secondsIn } from '../formulas/values.js';
 import type { Column } from './columns.js';
@@ -12,7 +13,7 @@ export interface Test {
 
 const MOST_TESTS = 3;
 const MOST_COMPARED = 12;
-const TEST = 0.15;
+export const CHEAPEST_TEST = 0.15;
 /** A test fits by chance far more easily than a value does, so a far-fetched variable costs more in one. */
 const FETCH = 2.5;
 
@@ -20,10 +21,19 @@ const FETCH = 2.5;
 class Contest {
   winner: { columns: readonly Column[]; test: Test } | undefined;
 
-  constructor(private toBeat: number) {}
+  /** @param most What a perfect test would keep. */
+  constructor(private toBeat: number, private readonly most: number) {}
+
+  isBeatenBy(kept: number, cost: number): boolean {
+    return kept - cost > this.toBeat + 1e-9;
+  }
+
+  isOpenTo(cost: number): boolean {
+    return this.isBeatenBy(this.most, cost);
+  }
 
   offer(kept: number, cost: number, columns: readonly Column[], make: () => Pick<Test, 'text' | 'holds'>): void {
-    if (kept - cost <= this.toBeat + 1e-9) return;
+    if (!this.isBeatenBy(kept, cost)) return;
     this.toBeat = kept - cost;
     this.winner = { columns, test: { ...make(), cost, inputs: columns.map(({ variable }) => variable) } };
   }
@@ -33,17 +43,18 @@ function offerValues(contest: Contest, column: Column, worths: Float64Array, tot
   const { name } = column.variable;
   const { distinct } = column.coding;
   // Among many values one is easily found that fits by chance.
-  const choosing = distinct.length > 8 ? 0.9 : column.kind === 'text' ? 0.03 * distinct.length : 0.1 * distinct.length;
+  const choosing = distinct.length > 8 ? 1.5 : column.kind === 'text' ? 0.03 * distinct.length : 0.1 * distinct.length;
   for (let code = 0; code < distinct.length; code++) {
     const value = distinct[code]!;
     const cost = base + (value === '' ? 0 : choosing);
+    if (!contest.isBeatenBy(Math.max(worths[code]!, total - worths[code]!), cost)) continue;
     const words = value === '' ? 'empty' : `"${value}"`;
     if (worths[code]! > 0) contest.offer(worths[code]!, cost, [column], () => ({ text: `${name} is ${words}`, holds: ([held]) => held === value }));
     if (worths[code]! < 0) contest.offer(total - worths[code]!, cost + 0.02, [column], () => ({ text: `${name} is not ${words}`, holds: ([held]) => held !== value }));
   }
   if (distinct.length < 4 || distinct.length > 8) return;
   const favoured = distinct.filter((_, code) => worths[code]! > 0);
-  const kept = worths.reduce((gathered, worth) => gathered + Math.max(0, worth), 0);
+  const kept = distinct.reduce((gathered, _, code) => gathered + Math.max(0, worths[code]!), 0);
   contest.offer(kept, base + choosing + 0.35 * favoured.length, [column], () => ({ text: `${name} is one of ${favoured.join(', ')}`, holds: ([held]) => favoured.includes(held!) }));
 }
 
@@ -56,7 +67,7 @@ function offerThresholds(contest: Contest, column: Column, worths: Float64Array,
   let previous: number | undefined;
   for (const { code, amount } of ascendingCodes.get(column)!) {
     if (worths[code] === 0) continue;
-    if (previous !== undefined && previous < amount) {
+    if (previous !== undefined && previous < amount && contest.isBeatenBy(Math.max(below, total - below), base)) {
       const [low, gap] = [previous, amount - previous];
       const limit = () => roundestBetween(low + gap * 0.25, low + gap * 0.75);
       const cost = base + (low <= 0 && amount >= 0 ? 0.05 : 0.15);
@@ -68,24 +79,33 @@ function offerThresholds(contest: Contest, column: Column, worths: Float64Array,
   }
 }
 
+const comparable = new WeakMap<readonly Column[], [Column, Column][]>();
+
+function pairsOf(columns: readonly Column[]): [Column, Column][] {
+  return obtain(comparable, columns, () => (['number', 'time'] as const).flatMap((kind) => {
+    const compared = columns.filter((column) => column.coding.distinct.length > 2 && column.kind === kind).slice(0, MOST_COMPARED);
+    return compared.flatMap((a, at) => compared.slice(at + 1).map((b): [Column, Column] => [a, b]));
+  }));
+}
+
 function offerComparisons(contest: Contest, columns: readonly Column[], rows: readonly number[], worths: readonly number[]): void {
-  for (const kind of ['number', 'time'] as const) {
-    const compared = columns.filter((column) => column.kind === kind && column.coding.distinct.length > 2).slice(0, MOST_COMPARED);
-    const read = kind === 'time' ? secondsIn : numberIn;
-    for (const a of compared) {
-      for (const b of compared) {
-        if (a === b) continue;
-        let [above, level] = [0, 0];
-        const [left, right] = [a.amounts, b.amounts];
-        for (const row of rows) {
-          if (left[row]! > right[row]!) above += worths[row]!;
-          else if (left[row] === right[row]) level += worths[row]!;
-        }
-        const cost = TEST + 0.05 + (a.variable.cost + b.variable.cost) * FETCH * 0.7;
-        contest.offer(above, cost, [a, b], () => ({ text: `${a.variable.name} > ${b.variable.name}`, holds: ([x, y]) => read(x!) > read(y!) }));
-        contest.offer(above + level, cost, [a, b], () => ({ text: `${a.variable.name} >= ${b.variable.name}`, holds: ([x, y]) => read(x!) >= read(y!) }));
-      }
+  const offer = (a: Column, b: Column, above: number, level: number, cost: number) => {
+    const read = a.kind === 'time' ? secondsIn : numberIn;
+    contest.offer(above, cost, [a, b], () => ({ text: `${a.variable.name} > ${b.variable.name}`, holds: ([x, y]) => read(x!) > read(y!) }));
+    contest.offer(above + level, cost, [a, b], () => ({ text: `${a.variable.name} >= ${b.variable.name}`, holds: ([x, y]) => read(x!) >= read(y!) }));
+  };
+  for (const [a, b] of pairsOf(columns)) {
+    const cost = CHEAPEST_TEST + 0.05 + (a.variable.cost + b.variable.cost) * FETCH * 0.7;
+    if (!contest.isOpenTo(cost)) continue;
+    let [above, level, below] = [0, 0, 0];
+    const [left, right] = [a.amounts, b.amounts];
+    for (const row of rows) {
+      if (left[row]! > right[row]!) above += worths[row]!;
+      else if (left[row]! < right[row]!) below += worths[row]!;
+      else if (left[row] === right[row]) level += worths[row]!;
     }
+    if (contest.isBeatenBy(above + Math.max(0, level), cost)) offer(a, b, above, level, cost);
+    if (contest.isBeatenBy(below + Math.max(0, level), cost)) offer(b, a, below, level, cost);
   }
 }
 
@@ -97,17 +117,21 @@ function offerComparisons(contest: Contest, columns: readonly Column[], rows: re
 export function findCondition(columns: readonly Column[], among: readonly number[], worths: readonly number[], doubt: number): { tests: Test[]; rows: number[] } {
   const tests: Test[] = [];
   const scaled = worths.map((worth) => worth / doubt);
+  const scratch = new Float64Array(worths.length);
   let rows = [...among];
   while (tests.length < MOST_TESTS && rows.some((row) => scaled[row]! < 0)) {
     const telling = rows.filter((row) => scaled[row] !== 0);
     const total = telling.reduce((gathered, row) => gathered + scaled[row]!, 0);
-    const contest = new Contest(total);
+    const contest = new Contest(total, telling.reduce((gathered, row) => gathered + Math.max(0, scaled[row]!), 0));
     for (const column of columns) {
+      const base = CHEAPEST_TEST + column.variable.cost * FETCH;
+      if (!contest.isOpenTo(base) || column.coding.distinct.length < 2) continue;
       const { codes, distinct } = column.coding;
-      if (distinct.length < 2) continue;
-      const byValue = new Float64Array(distinct.length);
+      const byValue = scratch.fill(0, 0, distinct.length);
       for (const row of telling) byValue[codes[row]!]! += scaled[row]!;
-      const base = TEST + column.variable.cost * FETCH;
+      let attainable = 0;
+      for (let code = 0; code < distinct.length; code++) if (byValue[code]! > 0) attainable += byValue[code]!;
+      if (!contest.isBeatenBy(attainable, base)) continue;
       offerValues(contest, column, byValue, total, base);
       if (column.kind === 'number' && distinct.length > 2) offerThresholds(contest, column, byValue, total, base);
     }

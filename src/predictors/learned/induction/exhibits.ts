@@ -17,7 +17,7 @@ export interface Explanation extends Solution {
   thorough: boolean;
 }
 
-const MOST_SITES = 240;
+const MOST_SITES = 150;
 /** A table that stands behind fewer of the sites than this is not worth variables of its own. */
 const LEAST_SHARE = 0.25;
 
@@ -66,7 +66,7 @@ export class Exhibits {
     const problem = { sites, own, given, rows: overrides ? shown : shown.filter((at) => !given[at]), expected, weights, known, doubt };
 
     const near = solve({ ...problem, columns: [...owns, ...this.near] });
-    const settled = near.due < 1.5 || (near.flawless && near.clauses.length === 1 && (costOf(near.clauses[0]!) < 0.8 || near.due > 8));
+    const settled = near.due < 1.5 || (near.flawless && near.clauses.length === 1 && costOf(near.clauses[0]!) < 0.8) || near.score > Math.max(0.88 * near.due, 5);
     const far = settled || !thorough || this.all.length === this.near.length ? near : solve({ ...problem, columns: [...owns, ...this.all] });
     return { ...(far.score > near.score ? far : near), exhibits: this, overrides, dueSites: due.length, thorough: thorough || settled };
   }

@@ -29,6 +29,8 @@ interface Proposal {
 
 /** Proposals this near the best in quality are accepted along with it. */
 const MARGIN = 0.12;
+/** Of two links of a chain that explain a change about equally well, the one that the focus goes through is the useful one. */
+const OUT_OF_FOCUS = 0.85;
 
 const stampOf = ({ ends }: Slot): number => sum(ends.map(({ lesson }) => lesson.scene.version + 1));
 
@@ -133,14 +135,15 @@ class Induction {
   }
 
   private propose(slot: Slot): Proposal | undefined {
-    const triggers = likelyTriggers(slot, (trigger) => this.witnessesOf(trigger), (key) => this.accepted.has(`${slot.name} ${key}`));
-    if (this.focus && !triggers.some(({ table, event }) => this.focus!.saw(table, event))) return undefined;
+    const favour = ({ table, event }: Trigger) => (this.focus?.saw(table, event) === false ? OUT_OF_FOCUS : 1);
+    const triggers = likelyTriggers(slot, (trigger) => this.witnessesOf(trigger), (key) => this.accepted.has(`${slot.name} ${key}`), favour);
+    if (triggers.every((trigger) => favour(trigger) < 1)) return undefined;
     let best: { explanation: Explanation; score: number } | undefined;
     for (const [place, trigger] of triggers.entries()) {
       const exhibits = this.exhibitsOf(trigger);
       const key = `${slot.name} ${triggerKey(trigger)} ${slot.ends.length} ${exhibits.sites.length}`;
       const explanation = obtain(this.explanations, key, () => exhibits.explain(slot.field, this.effects, place === 0));
-      const score = explanation.score * (1 - Math.min(0.9, pathCost(trigger) / explanation.due));
+      const score = favour(trigger) * explanation.score * (1 - Math.min(0.9, pathCost(trigger) / explanation.due));
       if (explanation.clauses.length > 0 && score > (best?.score ?? 0) + 0.01) best = { explanation, score };
       const whole = explanation.dueSites === slot.ends.length;
       if (whole && (trigger.event.startsWith('#inserts') || (explanation.flawless && explanation.clauses.every(({ tests }) => tests.length === 0)))) break;

@@ -74,7 +74,9 @@ export class Lesson {
   triggersOf({ field, target }: Loose): ReadonlyMap<string, Trigger> {
     return obtain(this.triggers, target ?? field, () => {
       const triggers = new Map<string, Trigger>();
-      for (const source of this.scene.touched) {
+      // Of triggers that fit equally well the first is taken, so the records that a new one names go first.
+      const isNamed = (source: Entity) => Number(!target && refersTo(this.unborn.get(field)![0]!, source));
+      for (const source of this.scene.touched.toSorted((a, b) => isNamed(b) - isNamed(a))) {
         const ways = target ? this.paths(source, target).map((path) => ({ path, target: target.table })) : this.waysToInsert(source, field);
         for (const event of source.events()) {
           for (const way of ways) triggers.set(triggerKey({ table: source.table, event, ...way }), { table: source.table, event, ...way });

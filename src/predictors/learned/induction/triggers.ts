@@ -17,7 +17,7 @@ const HOP_COSTS = { referenced: 0.1, 'formerly referenced': 0.1, referrers: 0.15
 export const pathCost = ({ path }: Trigger): number => sum(path.map(({ to }) => HOP_COSTS[to])) * (path.length > 1 ? 2 : 1);
 
 /** The events that best go with a slot's changes, without two that happen in just the same places. */
-export function likelyTriggers(slot: Slot, witnessesOf: (trigger: Trigger) => readonly Lesson[], isUsed: (key: string) => boolean): Trigger[] {
+export function likelyTriggers(slot: Slot, witnessesOf: (trigger: Trigger) => readonly Lesson[], isUsed: (key: string) => boolean, favour: (trigger: Trigger) => number): Trigger[] {
   const counts = new Map<string, { trigger: Trigger; last: Lesson | undefined; lessons: number; hits: number }>();
   for (const { lesson, loose } of slot.ends) {
     const { weight } = lesson.episode;
@@ -31,7 +31,7 @@ export function likelyTriggers(slot: Slot, witnessesOf: (trigger: Trigger) => re
   const mostHits = Math.max(0, ...[...counts].map(([key, { hits }]) => (isUsed(key) ? 0 : hits)));
   const ranked = [...counts].filter(([key, { hits }]) => hits >= mostHits / 4 && !isUsed(key)).map(([, { trigger, lessons, hits }]) => {
     const chances = sum(witnessesOf(trigger).map(({ episode }) => episode.weight));
-    return { trigger, hits, chances, rank: (hits * (lessons / chances) ** 0.7) / (1 + pathCost(trigger) / 2) };
+    return { trigger, hits, chances, rank: (favour(trigger) * hits * (lessons / chances) ** 0.7) / (1 + pathCost(trigger) / 2) };
   }).sort((a, b) => b.rank - a.rank);
   const distinct = new Map<string, Trigger>();
   for (const { trigger, hits, chances, rank } of ranked) {

@@ -110,7 +110,7 @@ export function nearVariables(trigger: Trigger, around: Surroundings, context: C
     ...CIRCUMSTANCES,
     ...[...roles, ...userRoles(context)].flatMap((role) => [idOfRole(role), ...fieldsOfRole(role, shape)]),
     ...roles.flatMap((role) => changesOfRole(role, shape, changing)),
-    ...roles.flatMap((role) => parentsOf(role, shape)).flatMap((role) => fieldsOfRole(role, shape)),
+    ...roles.filter(({ cost }) => cost < STEP_AWAY).flatMap((role) => parentsOf(role, shape)).flatMap((role) => fieldsOfRole(role, shape)),
     ...totalsOfSources(trigger, shape),
   ].map((variable) => (variable.name.endsWith(triggering) ? { ...variable, cost: variable.cost - 0.15 } : variable));
 }

@@ -1,0 +1,133 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { stableId } from '../../src/core/ids.js';
+import { calls, scriptedModel } from '../models/scripted-model.js';
+import { cascade, scratchFolder } from '../support/cli.js';
+import { crateId, depot, EDITED, NOW, palletId, rule, weigh } from './depot.js';
+
+const WEIGHED = 'u_weightVALCHANGES';
+const LOAD = rule('Load the pallet', 'u_crate', 'after', WEIGHED, 'var p = current.u_pallet.getRefRecord(); p.u_load = current.u_weight * 2; p.update();');
+const HEAVY = rule('Mark heavy', 'u_pallet', 'before', 'u_load>900', 'current.u_heavy = true;');
+const SEAL = rule('Seal', 'u_crate', 'before', WEIGHED, 'current.u_sealed = true;');
+const SLIP = rule('Write a slip', 'u_crate', 'after', WEIGHED,
+  "var s = new GlideRecord('u_slip'); s.initialize(); s.u_crate = current.sys_id; s.u_text = 'Weighed at ' + current.u_weight + ' kg'; s.insert();");
+const ADD = rule('Add a surcharge', 'u_crate', 'before', WEIGHED, 'current.u_fee = Number(current.u_fee) + 10;');
+const DOUBLE = rule('Double the fee', 'u_crate', 'before', WEIGHED, 'current.u_fee = current.u_fee * 2;');
+
+const hiding = (...rules) => ({ hiddenRows: { sys_script: rules.map((one) => one.sys_id) } });
+const valuesOf = ({ changes }) => Object.fromEntries(changes.map(({ field, new: value }) => [field, value]));
+const changeTo = ({ changes }, field) => changes.find((change) => change.field === field);
+
+test('a complete prediction reads no audit log', async () => {
+  const { predict, reads } = await depot([LOAD]);
+  const prediction = await predict(weigh(500));
+  expect([prediction.complete, valuesOf(prediction)]).toEqual([true, { u_weight: '500', u_load: '1000' }]);
+  expect(reads.filter(({ table }) => table.startsWith('sys_audit'))).toEqual([]);
+});
+
+describe('tied rules', () => {
+  test('take the order that the past took', async () => {
+    // Adding first gives (50 + 10) * 2, and doubling first 50 * 2 + 10. These secrets give one each.
+    const fees = [];
+    for (const secret of ['a', 'b', 'c', 'd']) {
+      const { predict, state } = await depot([ADD, DOUBLE], { secret, weights: [12, 140, 33] });
+      const prediction = await predict(weigh(500));
+      fees.push(state.get('u_crate', crateId(1)).u_fee);
+      expect(changeTo(prediction, 'u_fee')).toMatchObject({ new: fees.at(-1), basis: 'history', certain: false, confidence: expect.any(Number), evidence: expect.any(Array) });
+      expect(changeTo(prediction, 'u_weight')).toMatchObject({ basis: 'action', certain: true });
+      expect(prediction.gaps.map(({ kind }) => kind)).toEqual(['order']);
+    }
+    expect(new Set(fees)).toEqual(new Set(['120', '110']));
+  });
+
+  test('stay a plain guess without a past', async () => {
+    const { predict } = await depot([ADD, DOUBLE], { weights: [] });
+    expect(changeTo(await predict(weigh(500)), 'u_fee')).toMatchObject({ basis: 'executed', certain: false });
+  });
+});
+
+describe('a rule that cannot be read', () => {
+  test.each([['hidden', hiding(LOAD)], ['protected', { protectedScripts: [LOAD.sys_id] }]])('is made up for when %s, with what readable rules do in turn', async (_, limits) => {
+    const { predict, reads } = await depot([LOAD, HEAVY]);
+    const prediction = await predict(weigh(500), limits);
+    // No past load was over 900, so only running the readable rule can give the flag.
+    expect(valuesOf(prediction)).toEqual({ u_weight: '500', u_load: '1000', u_heavy: 'true' });
+    expect(changeTo(prediction, 'u_load')).toMatchObject({ sys_id: palletId(), old: '1', basis: 'history', certain: false, evidence: expect.arrayContaining(['Seen in 6 past writes']) });
+    expect(changeTo(prediction, 'u_heavy')).toMatchObject({ basis: 'history', certain: false, cause: [{ kind: 'history' }, { kind: 'rule', name: 'Mark heavy' }] });
+    expect(prediction.complete).toBe(false);
+
+    const audits = reads.filter(({ table }) => table === 'sys_audit');
+    expect(audits.length).toBeGreaterThan(0);
+    for (const { filter, limit } of audits) {
+      expect(filter).toMatchObject([[[{ field: 'documentkey', operator: 'IN' }]]]);
+      expect([filter[0][0][0].values.length <= 48, limit <= 4000]).toEqual([true, true]);
+    }
+  });
+
+  test('gives booleans as the Table API spells them, and inserts that the log does not audit', async () => {
+    const { predict } = await depot([SEAL, SLIP]);
+    expect(valuesOf(await predict(weigh(500), hiding(SEAL, SLIP)))).toEqual({ u_weight: '500', u_sealed: 'true', u_crate: crateId(), u_text: 'Weighed at 500 kg' });
+  });
+
+  test('may be what gets a write past a readable refusal', async () => {
+    const guard = { ...rule('Refuse unsealed', 'u_crate', 'before', 'u_sealed=false', 'current.setAbortAction(true);'), order: '200' };
+    const { predict } = await depot([SEAL, guard]);
+    const prediction = await predict(weigh(500), hiding(SEAL));
+    expect([prediction.outcome, prediction.outcome_certain, valuesOf(prediction)]).toEqual(['committed', false, { u_weight: '500', u_sealed: 'true' }]);
+  });
+
+  test('is not credited with what happened once', async () => {
+    const { predict, mock } = await depot([SEAL]);
+    await mock.perform({ op: 'update', table: 'u_pallet', sys_id: palletId(1), values: { u_note: 'Swept' } }, { now: '2026-02-01 10:00:00', user: 'admin' });
+    expect(valuesOf(await predict(weigh(500), hiding(SEAL)))).toEqual({ u_weight: '500', u_sealed: 'true' });
+  });
+
+  test('stays a gap when the log is closed too', async () => {
+    const { predict } = await depot([LOAD]);
+    const prediction = await predict(weigh(500), { ...hiding(LOAD), refusedTables: ['sys_audit'] });
+    expect([prediction.complete, valuesOf(prediction)]).toEqual([false, { u_weight: '500' }]);
+  });
+});
+
+describe('history from before a rule was', () => {
+  const IDLE = rule('Do nothing', 'u_crate', 'after', WEIGHED, '');
+  const saved = (values) => ({ op: 'update', table: 'sys_script', sys_id: LOAD.sys_id, values });
+
+  test.each([
+    ['deleted', { op: 'delete', table: 'sys_script', sys_id: LOAD.sys_id }, {}],
+    ['switched off', saved({ active: 'false' }), {}],
+    ['narrowed', saved({ filter_condition: 'u_weight>900' }), {}],
+    ['rewritten', saved({ script: LOAD.script.replace('* 2', '* 3') }), { u_load: '1500' }],
+  ])('%s does not bring its effect back', async (_, edit, effects) => {
+    const { predict, mock } = await depot([LOAD, IDLE]);
+    await mock.perform(edit, { now: EDITED, user: 'admin' });
+    expect(valuesOf(await predict(weigh(500), hiding(IDLE)))).toEqual({ u_weight: '500', ...effects });
+  });
+
+  test('added still counts', async () => {
+    const { predict, state } = await depot([LOAD]);
+    state.put('sys_script', { ...state.get('sys_script', LOAD.sys_id), ...HEAVY, sys_id: stableId('added'), sys_created_on: EDITED, sys_updated_on: EDITED });
+    expect(valuesOf(await predict(weigh(500), hiding(LOAD)))).toEqual({ u_weight: '500', u_load: '1000', u_heavy: 'true' });
+  });
+});
+
+test('cascade predict uses the audit log in a snapshot, with no training', async () => {
+  const { state } = await depot([LOAD]);
+  const file = join(scratchFolder(), 'depot.json');
+  writeFileSync(file, JSON.stringify({ format: 1, tables: { ...state.toTables(), sys_script: [{ ...LOAD, script: '', sys_policy: 'protected' }] } }));
+  const { stdout } = await cascade(['predict', 'update', 'u_crate', crateId(), 'u_weight=500', '--instance', file, '--now', NOW, '--json']);
+  expect(changeTo(JSON.parse(stdout), 'u_load')).toMatchObject({ new: '1000', basis: 'history' });
+});
+
+test('a model is asked only about the gaps that history leaves open', async () => {
+  const { requests } = await scriptedModel([calls(['submit', { outcome: 'committed', changes: [] }])]);
+  const { predict } = await depot([ADD, DOUBLE, LOAD], { weights: [12, 140, 33] });
+  await predict(weigh(500), {}, { model: 'm' });
+  expect(requests).toHaveLength(0);
+
+  const { gaps } = await predict(weigh(500), { protectedScripts: [LOAD.sys_id] }, { model: 'm' });
+  expect(JSON.stringify(requests[0].messages)).toContain('unreadable_script');
+  expect(JSON.stringify(requests[0].messages)).not.toContain('promises no order');
+  expect(gaps.map(({ kind }) => kind).sort()).toEqual(['order', 'unreadable_script']);
+});
