@@ -17,7 +17,7 @@ function past(number, { crate = {}, pallet = {}, other = {}, now = NOW }, values
   const tables = { crate: [{ sys_id: ids.crate, pallet: ids.pallet, ...crate }, { sys_id: ids.other, pallet: ids.pallet, ...other }], pallet: [{ sys_id: ids.pallet, ...pallet }] };
   const own = Object.entries(values).map(([field, value]) => change('update', 'crate', ids.crate, field, crate[field] ?? '', value));
   const effects = also(ids).map(([table, id, ...rest]) => change(id === ids.fresh ? 'insert' : 'update', table, id, ...rest));
-  return { action: update('crate', ids.crate, values), now, user: 'packer', outcome, changes: outcome === 'aborted' ? [] : [...own, ...effects], before: () => new RowStore({ tables }) };
+  return { action: update('crate', ids.crate, values), now, user: 'packer', tables: Object.keys(tables), outcome, changes: outcome === 'aborted' ? [] : [...own, ...effects], before: () => new RowStore({ tables }) };
 }
 
 async function predict(transitions, { crate = {}, pallet = {}, other = {} }, values, predictor = learnedPredictor) {

@@ -18,6 +18,8 @@ const BY_CHANCE = 0.03;
 const LEAST_SAY = 0.3;
 export const LEAST_CHANCE = 0.35;
 const LEAST_BACKGROUND_CHANCE = 0.16;
+/** A column that only a few tools write is their effect, however many of the steps those are. */
+const LEAST_TOOLS = 3;
 const FURTHER_CAUSE = 0.8;
 const PRIOR_STEPS = 0.15;
 
@@ -77,7 +79,7 @@ function backgroundColumns(witnesses: readonly Witness[]): Set<string> {
     whole += say * nearnessOf(steps);
     for (const { precedent, nearness } of steps) for (const column of precedent.columns) shares.set(column, (shares.get(column) ?? 0) + say * nearness);
   }
-  return new Set([...shares].filter(([, share]) => share > Math.max(whole / 2, 1.5)).map(([column]) => column));
+  return new Set([...shares].filter(([, share]) => share > Math.max(whole / 2, LEAST_TOOLS)).map(([column]) => column));
 }
 
 /** Rows that have no known record cannot set one another off, so each is an effect of the call and its records alone. */
