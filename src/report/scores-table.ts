@@ -56,7 +56,8 @@ export function scoreFor({ summary }: Overview, system: System, slice: string): 
 
 function estimate(value: number, interval: readonly [number, number]): Figure {
   const margin = Math.max(value - interval[0], interval[1] - value);
-  return { text: value.toFixed(3), interval, margin: `±${margin.toFixed(2).replace(/^0/, '')}` };
+  const rulesNothingOut = interval[1] - interval[0] >= 1;
+  return { text: value.toFixed(3), interval, margin: `±${rulesNothingOut ? '?' : margin.toFixed(2).replace(/^0/, '')}` };
 }
 
 function sliceRow(overview: Overview, slice: string, metric: Metric, label = slice): TableRow {
