@@ -25,7 +25,7 @@ export interface Script {
   conjuncts: readonly string[];
 }
 
-const scripts = new RecentCache<Script>(4000);
+const scripts = new RecentCache<Script>(2000);
 
 const parseScript = (source: string): Program =>
   parse(source, { ecmaVersion: 2022, allowReturnOutsideFunction: true, allowHashBang: false, preserveParens: true, locations: true });

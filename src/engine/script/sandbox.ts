@@ -10,6 +10,8 @@ import { LIMITS } from '../limits.js';
 const WASM_PAGE = 65_536;
 const INITIAL_PAGES = 256;
 const STACK_BYTES = 2 << 20;
+/** QuickJS's `JS_EVAL_FLAG_BACKTRACE_BARRIER`. */
+const BACKTRACE_BARRIER = 1 << 6;
 
 /** The sandbox, or what it asked of the host, passed its memory limit. It cannot be used again. */
 export class OutOfMemory extends Error {}
@@ -60,6 +62,7 @@ export class Sandbox {
   private readonly ffi: QuickJSFFI;
   private image!: Image;
   private context!: JSContextPointer;
+  private view: Buffer = Buffer.alloc(0);
   private dirty = true;
 
   /** Builds a sandbox from the Glide API's code. The build does this once, and saves its memory. */
@@ -114,6 +117,11 @@ export class Sandbox {
     return serialize(this.image);
   }
 
+  /** Growing the memory empties every view of it. */
+  private get heap(): Buffer {
+    return this.view.length > 0 ? this.view : (this.view = Buffer.from(this.memory.buffer));
+  }
+
   get hasGrown(): boolean {
     return this.memory.buffer.byteLength > 2 * INITIAL_PAGES * WASM_PAGE;
   }
@@ -122,16 +130,22 @@ export class Sandbox {
   reset(host: SandboxHost): void {
     this.host = host;
     if (!this.dirty) return;
-    const bytes = new Uint8Array(this.memory.buffer);
-    for (const part of this.image.parts) bytes.set(part.bytes, part.start);
+    for (const part of this.image.parts) this.heap.set(part.bytes, part.start);
     this.dirty = false;
   }
 
-  /** Runs global code. It may be called again from within a host call. */
-  evaluate(code: string, file: string): Completion {
+  /**
+   * Runs global code. It may be called again from within a host call.
+   * @param standsAlone Its value is not wanted, and its stack traces end with it, which keeps them cheap in a deep cascade.
+   */
+  evaluate(code: string, file: string, standsAlone = false): Completion {
     this.dirty = true;
-    const value = this.run(code, file);
+    const value = this.run(code, file, standsAlone ? BACKTRACE_BARRIER : 0);
     const thrown = this.ffi.QTS_ResolveException(this.context, value);
+    if (standsAlone && !thrown) {
+      this.ffi.QTS_FreeValuePointer(this.context, value);
+      return { text: null, truthy: false };
+    }
     // Describing a value runs its `toString`, which can fail in turn.
     const described = this.describe(thrown || value, thrown !== 0) ?? this.describe(this.ffi.QTS_GetTrue() as number as JSValuePointer, true);
     this.ffi.QTS_FreeValuePointer(this.context, value);
@@ -150,8 +164,8 @@ export class Sandbox {
     return text;
   }
 
-  private run(code: string, file: string): JSValuePointer {
-    return this.withText(code, (pointer, length) => this.ffi.QTS_Eval(this.context, pointer, length, file, 0 as EvalDetectModule, 0 as EvalFlags));
+  private run(code: string, file: string, flags = 0): JSValuePointer {
+    return this.withText(code, (pointer, length) => this.ffi.QTS_Eval(this.context, pointer, length, file, 0 as EvalDetectModule, flags as EvalFlags));
   }
 
   private newString(text: string): JSValuePointer {
@@ -162,8 +176,7 @@ export class Sandbox {
     const length = Buffer.byteLength(text);
     const pointer = this.module._malloc(length + 1) as OwnedHeapCharPointer;
     if (pointer === 0) throw new OutOfMemory();
-    const bytes = Buffer.from(this.memory.buffer, pointer, length + 1);
-    bytes[bytes.write(text)] = 0;
+    this.heap[pointer + this.heap.write(text, pointer, length)] = 0;
     const result = use(pointer, length);
     this.module._free(pointer);
     return result;
@@ -172,8 +185,7 @@ export class Sandbox {
   private text(value: JSValuePointer): string {
     const pointer = this.ffi.QTS_GetString(this.context, value);
     if (pointer === 0) throw new OutOfMemory();
-    const bytes = Buffer.from(this.memory.buffer, pointer);
-    const text = bytes.toString('utf8', 0, bytes.indexOf(0));
+    const text = this.heap.toString('utf8', pointer, this.heap.indexOf(0, pointer));
     this.ffi.QTS_FreeCString(this.context, pointer);
     return text;
   }

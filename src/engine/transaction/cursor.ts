@@ -51,8 +51,8 @@ export class Cursor {
   writing: { op: Operation; original: Row; previous: Cursor; journal: Assignment[]; doubted: boolean } | undefined;
   /** What `operation()` answers in an async rule, when the write is over. */
   finished: Operation | undefined;
-  /** It is the `previous` of an insert. */
-  placeholder = false;
+  /** Set when it is the `previous` of a write. */
+  previousOf: Operation | undefined;
   refusal: Refusal | undefined;
   /** Why its last write was refused. */
   lastRefusal: Refusal | undefined;

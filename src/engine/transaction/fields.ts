@@ -18,11 +18,10 @@ export const lastAssignment = (tx: Transaction, cursor: Cursor, field: string): 
 export function readField(tx: Transaction, cursor: Cursor, field: Field): string {
   const { id, table } = cursor;
   const { name } = field;
-  if (cursor.placeholder) tx.assume('previous_on_insert');
+  if (cursor.previousOf === 'insert') tx.assume('previous_on_insert');
   if (name === 'sys_created_on' || name === 'sys_updated_on') tx.generator.clockWasRead ||= !cursor.stored || tx.ledger.has(id);
   if (tx.ties.watching && id) tx.ties.read(`${id}/${name}`);
-  const isPrevious = tx.writing.some((written) => written.writing?.previous === cursor);
-  if (!tx.doubts.none && name !== 'sys_id' && !isPrevious) {
+  if (!tx.doubts.none && name !== 'sys_id' && !cursor.previousOf) {
     const last = lastAssignment(tx, cursor, name);
     if (tx.doubts.coversCell(table, id, name, last)) tx.mislead();
     if (tx.doubts.isTargeted(id, name, last)) tx.frame.readTargeted = true;
@@ -61,6 +60,8 @@ export function asRealClass(tx: Transaction, cursor: Cursor): Cursor {
 
 /** Follows a field name, dot-walked or not. Undefined when there is no such field. */
 export function locate(tx: Transaction, start: Cursor, path: string): Place | undefined {
+  const own = start.table.fields.get(path);
+  if (own) return { cursor: start, field: own };
   let cursor = start;
   let place: Place | undefined;
   for (const name of path.split('.')) {
@@ -87,7 +88,7 @@ export function locate(tx: Transaction, start: Cursor, path: string): Place | un
 export function readPath(tx: Transaction, cursor: Cursor, path: string): string {
   const place = locate(tx, cursor, path);
   const value = place ? readField(tx, place.cursor, place.field) : '';
-  if (tx.frame.seen) tx.frame.seen[tx.writing.at(-1)?.writing?.previous === cursor ? `previous.${path}` : path] = value;
+  if (tx.frame.seen) tx.frame.seen[cursor.previousOf ? `previous.${path}` : path] = value;
   return value;
 }
 
@@ -103,7 +104,7 @@ export function hasChanged(tx: Transaction, { cursor, field }: Place): boolean {
 }
 
 function newAssignment(tx: Transaction, cursor: Cursor, field: Field, value: string): Assignment {
-  const assignment: Assignment = { ...tx.provenance(), field: field.name, value };
+  const assignment: Assignment = Object.assign(tx.provenance(), { field: field.name, value });
   if (tx.trace) {
     const old = isJournal(field) ? '' : cursor.value(field);
     const place = { depth: tx.writing.length, table: cursor.table.name, sys_id: cursor.id, field: field.name };

@@ -58,7 +58,7 @@ export class Frame {
   get chain(): Cause[] {
     if (this.chained?.line !== this.line) {
       const { cause } = this.actor;
-      this.chained = { line: this.line, chain: [...this.origin, this.line > 0 ? { ...cause, line: this.line } : cause] };
+      this.chained = { line: this.line, chain: [...this.origin, this.line > 0 ? Object.assign({}, cause, { line: this.line }) : cause] };
     }
     return this.chained.chain;
   }

@@ -108,14 +108,14 @@ export class ScriptRunner implements SandboxHost {
   }
 
   /** Does work that is not the running script's own, such as a write that it set off, without charging it the time. */
-  uncharged<T>(work: () => T): T {
+  uncharged<T>(work: () => T, creditMs = 0): T {
     const run = this.runs.at(-1);
     if (!run) return work();
     const [startedAt, deadline] = [this.tx.link.scriptClock(), run.deadline];
     try {
       return work();
     } finally {
-      run.deadline = deadline + this.tx.link.scriptClock() - startedAt;
+      run.deadline = deadline + creditMs + this.tx.link.scriptClock() - startedAt;
     }
   }
 
@@ -183,7 +183,7 @@ export class ScriptRunner implements SandboxHost {
       const run: Run = { script, calls: 0, deadline: link.scriptClock() + allowance };
       this.runs.push(run);
       this.progress(run, 0);
-      const ending = this.shouldInterrupt() ? undefined : this.sandbox.evaluate(prelude + code, file);
+      const ending = this.shouldInterrupt() ? undefined : this.sandbox.evaluate(prelude + code, file, file === 'rule.js');
       if (ending?.error?.name === 'InternalError') this.endOnInternalError(ending.error.message);
       // Only `OutOfMemory` skips this, and it must leave the blame where it is.
       this.runs.pop();

@@ -1,3 +1,4 @@
+import { isSysId } from '../../core/ids.js';
 import { isTrue } from '../../core/query/compare.js';
 import { firstField, NOTHING, pathsOf, termsOf, type Filter } from '../../core/query/filter.js';
 import type { Row } from '../../core/reader.js';
@@ -19,16 +20,17 @@ export function dependOn(tx: Transaction, table: Table, fields: readonly string[
 
 /** The id that a filter asks for, if that is all it does. */
 function onlyId(filter: Filter): string | undefined {
-  const [term, another] = termsOf(filter);
-  return filter.length === 1 && term?.field === 'sys_id' && term.operator === '=' && !another ? term.value : undefined;
+  const term = filter.length === 1 && filter[0]!.length === 1 && filter[0]![0]!.length === 1 ? filter[0]![0]![0] : undefined;
+  return term?.field === 'sys_id' && term.operator === '=' ? term.value : undefined;
 }
+
+const hasQueryRules = (tx: Transaction, { workflow, table }: Cursor): boolean => workflow && tx.automation(table.name).tiedRules('before', 'query').length > 0;
 
 /** A cursor's conditions as the database would get them: query rules applied, scripts evaluated, unknown fields dropped. */
 export function finalFilter(tx: Transaction, cursor: Cursor): Filter {
   const { table, search } = cursor;
   let { branches } = search;
-  const automation = cursor.workflow ? tx.automation(table.name) : undefined;
-  if (automation && automation.tiedRules('before', 'query').length > 0) {
+  if (hasQueryRules(tx, cursor)) {
     // What query rules add must not pile up when the script asks again.
     cursor.search = { ...search, branches: branches.map((branch) => [...branch]) };
     runRules(tx, cursor, 'before', 'query');
@@ -49,9 +51,14 @@ export function finalFilter(tx: Transaction, cursor: Cursor): Filter {
 /** The rows that a cursor's query finds. */
 export function findRows(tx: Transaction, cursor: Cursor, { start, limit }: Pick<Search, 'start' | 'limit'> = cursor.search): readonly Row[] {
   const { table } = cursor;
-  const filter = finalFilter(tx, cursor);
+  // Most queries ask for one sys_id, which needs no binding.
+  const plain = isSysId(onlyId(cursor.search.branches) ?? '') && cursor.search.invalid.length === 0 && !hasQueryRules(tx, cursor);
+  const filter = plain ? cursor.search.branches : finalFilter(tx, cursor);
   const id = onlyId(filter);
-  if (id !== undefined) return (id === '' ? [] : [tx.row(table, id) ?? []].flat()).slice(start);
+  if (id !== undefined) {
+    const row = id === '' || start > 0 ? undefined : tx.row(table, id);
+    return row ? [row] : [];
+  }
 
   const order = tx.link.run(bindOrder(tx.configuration.schema, table, cursor.search.order));
   dependOn(tx, table, order.map(firstField));

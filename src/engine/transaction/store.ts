@@ -37,7 +37,8 @@ export function storeRow(tx: Transaction, cursor: Cursor, before: Row | undefine
   const given = Object.fromEntries(assignments.map(({ field, value }) => [field, value]));
   const stamped = cursor.systemFields || !before ? stamps(before, tx.stamp) : {};
   const own = { sys_id: id, ...(table.lineage.length > 1 && { sys_class_name: table.name }) };
-  const after: Row = cursor.systemFields ? { ...before, ...given, ...stamped, ...own } : { ...before, ...stamped, ...given, ...own };
+  const written = cursor.systemFields ? Object.assign(given, stamped, own) : Object.assign({}, stamped, given, own);
+  const after: Row = Object.assign({}, before, written);
 
   for (const assignment of [...assignments, ...journal]) {
     assignment.doubted ||= origin.doubted;
@@ -55,7 +56,7 @@ export function storeRow(tx: Transaction, cursor: Cursor, before: Row | undefine
   }
 
   // The object keeps its own view of the fields that it did not write.
-  cursor.base = { ...cursor.base, ...given, ...stamped, ...own };
+  cursor.base = cursor.base === before ? after : { ...cursor.base, ...written };
   cursor.stored = true;
   cursor.pending.clear();
   cursor.writing?.journal.push(...journal);

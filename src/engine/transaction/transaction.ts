@@ -1,6 +1,7 @@
 import type { Cause, Notice } from '../../core/prediction.js';
 import { classOf, idOf, type ReadResult, type Row } from '../../core/reader.js';
 import { formatTime } from '../../core/time.js';
+import type { Stamp } from '../../instance/apply-changes.js';
 import type { Table } from '../../instance/table.js';
 import { ASSUMPTIONS, type Assumption } from '../assumptions.js';
 import type { Automation, Configuration } from '../configuration/configuration.js';
@@ -39,6 +40,8 @@ export class Transaction {
   readonly ties: Ties;
   readonly scripts: ScriptRunner;
   readonly user: User;
+  /** For a row's own stamps, which no difference lists, so that using it does not count as reading the clock. */
+  readonly stamp: Stamp;
   readonly ledger = new Ledger();
   readonly doubts = new Doubts();
 
@@ -72,6 +75,7 @@ export class Transaction {
     this.ties = new Ties(job.secret, job.order);
     this.scripts = new ScriptRunner(this, environment.sandbox);
     this.user = new User(this);
+    this.stamp = { now: formatTime(generator.startedAt), user: job.user };
     this.trace = job.explain ? [] : undefined;
     this.recording = job.record ? { writes: [], acted: new Map(), rows: new Map(), discovered: new Set() } : undefined;
     const { op, table } = job.action;
@@ -85,11 +89,6 @@ export class Transaction {
   /** Whether what happens now rests on something unknown. */
   get isDoubted(): boolean {
     return this.frame.doubted || this.writing.at(-1)?.writing?.doubted === true;
-  }
-
-  /** The time for a row's own stamps, which no difference lists, so that reading it does not count as reading the clock. */
-  get stamp(): { now: string; user: string } {
-    return { now: formatTime(this.generator.startedAt), user: this.job.user };
   }
 
   nextMoment(): number {

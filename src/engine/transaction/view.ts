@@ -41,7 +41,7 @@ export class View {
   byId(table: Table, id: string): ReadResult {
     const key = `${table.name} ${id}`;
     const known = this.overlay.get(table.name, id) ?? (this.removed.has(key) ? undefined : this.seen.get(key));
-    return known ? { rows: [known], hiddenRows: false, hiddenColumns: [] } : this.select(table, { filter: where({ ...is('sys_id', id), type: 'text' }) });
+    return known ? { rows: [known], hiddenRows: false, hiddenColumns: [] } : this.select(table, { filter: where(is('sys_id', id)) });
   }
 
   aggregate(aggregation: Aggregation): AggregateResult {

@@ -20,6 +20,8 @@ import type { Transaction } from './transaction.js';
 
 /** Engines run between the rules below this order and the rest. */
 const ENGINE_ORDER = 1000;
+/** A script that writes many records is making progress, and earns time for each. The number of writes has its own limit. */
+const WRITE_CREDIT_MS = 0.5;
 const early = (order: number) => order < ENGINE_ORDER;
 const late = (order: number) => order >= ENGINE_ORDER;
 
@@ -101,7 +103,7 @@ function commit(tx: Transaction, cursor: Cursor, op: Operation, reason: string |
 function beginWrite(tx: Transaction, cursor: Cursor, op: Operation): void {
   const original: Row = op === 'insert' ? {} : cursor.base;
   const previous = new Cursor(cursor.table, op === 'insert' ? undefined : original);
-  previous.placeholder = op === 'insert';
+  previous.previousOf = op;
   if (tx.writing.some((other) => other.id === cursor.id)) tx.assume('previous_per_object');
   cursor.writing = { op, original, previous, journal: [], doubted: tx.isDoubted };
 }
@@ -124,7 +126,7 @@ function write(tx: Transaction, cursor: Cursor, op: Operation, reason?: string):
       if (commit(tx, cursor, op, reason)) afterStoring(tx, cursor, op);
       else if (cursor.refusal) return reportRefusal(tx, cursor, op);
       return true;
-    });
+    }, WRITE_CREDIT_MS);
   } finally {
     tx.writing.pop();
     if (outer) outer.op = outerOp!;

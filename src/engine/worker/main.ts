@@ -14,7 +14,7 @@ const setup = workerData as WorkerSetup;
 Date.prototype.getTimezoneOffset = () => 0;
 
 const loading = Sandbox.restore(readFileSync(setup.wasmPath), readFileSync(setup.imagePath));
-const configurations = new RecentCache<Configuration>(24);
+const configurations = new RecentCache<Configuration>(16);
 
 function perform(task: Task, sandbox: Sandbox): WorkerMessage {
   const { work, configurationToken: token } = task;

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { createContext, Script, type Context } from 'node:vm';
+import { obtain } from '../../../src/core/collections.js';
+import { visible } from '../../../src/core/reader.js';
+import { runNow, type Reading } from '../../../src/core/reading.js';
+import { Configuration } from '../../../src/engine/configuration/configuration.js';
+import type { Execution, Job } from '../../../src/engine/execution.js';
+import { explore } from '../../../src/engine/explore.js';
+import type { Completion, Sandbox, SandboxHost } from '../../../src/engine/script/sandbox.js';
+import type { Link } from '../../../src/engine/worker/link.js';
+import { packageFile } from '../../../src/instance/package-files.js';
+import type { RowStore } from '../../../src/instance/store.js';
+
+/** The same engine, Glide API and scripts with no sandbox: compiled once by V8, in a new `node:vm` context, on this thread. */
+export function unsandboxed(store: RowStore): (job: Job) => Execution {
+  const glide = new Script(readFileSync(packageFile('dist', 'guest.js'), 'utf8'));
+  const scripts = new Map<string, Script>();
+  let context: Context;
+  let settle: (value: unknown, thrown: boolean) => string;
+  const sandbox = {
+    reset(host: SandboxHost): void {
+      context = createContext({ __host: (request: string) => host.call(request) });
+      glide.runInContext(context);
+      settle = context.__takeSettle();
+    },
+    evaluate: (code: string, filename: string): Completion => JSON.parse(settle(obtain(scripts, code, () => new Script(code, { filename })).runInContext(context), false)),
+  } as Sandbox;
+  const run = <T>(reading: Reading<T>): T => runNow((request) => ('reads' in request ? request.reads.map((read) => visible(store.select(read))) : []), reading);
+  const link = { run, remainingMs: () => Infinity, scriptClock: () => 0, beat() {}, report() {}, casualty() {} } as unknown as Link;
+  const configuration = new Configuration(false);
+  return (job) => explore(job, { link, sandbox, configuration });
+}
