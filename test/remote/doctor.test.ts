@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { demoLayer } from '../../src/instance/demo.js';
 import { checkInstance } from '../../src/instance/remote/diagnosis.js';
+import { cascade } from '../support/cli.js';
 import { serveTables } from '../support/mock-server.js';
 
 const { tables } = demoLayer();
@@ -37,4 +38,11 @@ test.each([
   ],
 ])('it finds %s', async (_, options, expected) => {
   expect(await findings(options)).toEqual(Object.fromEntries(Object.entries(expected).map(([name, pattern]) => [name, expect.stringMatching(pattern)])));
+});
+
+test('the command exits 3 on a failed check, and never prints the password', async () => {
+  const { url } = await serveTables({}, { credentials: { username: 'reader', password: 'another' } });
+  const { code, stdout, stderr } = await cascade(['doctor', '--json'], { env: { SN_HOST: `${url}/nav_to.do?uri=incident.do`, ...USER } });
+  expect([code, JSON.parse(stdout)]).toMatchObject([3, { format: 1, ok: false, checks: [{ status: 'ok' }, { name: 'sign-in', status: 'failed' }] }]);
+  expect(stdout + stderr).not.toContain(USER.SN_PASSWORD);
 });

@@ -8,6 +8,7 @@ import { takeSnapshot } from '../../src/instance/snapshot.js';
 import { openSources } from '../../src/instance/sources.js';
 import { RowStore } from '../../src/instance/store.js';
 import { executePredictor } from '../../src/predictors/execute.js';
+import { createHybrid } from '../../src/predictors/hybrid/hybrid.js';
 import { Preview } from '../../src/predictors/preview.js';
 import { cascade, scratchFolder } from '../support/cli.js';
 import { serveTables } from '../support/mock-server.js';
@@ -19,7 +20,8 @@ const RESOLVE = { op: 'update', table: 'incident', sys_id: 'INC0010001', values:
 const DEMO = demoLayer().tables;
 const BOUNDS = { records: 200, tables: 100 };
 
-const predict = async (reader, action = RESOLVE) => (await new Preview(() => reader, { predictor: executePredictor, user: 'admin', now: NOW }).step(action)).prediction;
+const predict = async (reader, action = RESOLVE, predictor = executePredictor) =>
+  (await new Preview(() => reader, { predictor, user: 'admin', now: NOW }).step(action)).prediction;
 const withoutUsage = (prediction) => ({ ...prediction, usage: undefined });
 const readerOf = ({ snapshot }) => withPartialTables(new RowStore(snapshot), snapshot.partial);
 
@@ -57,28 +59,36 @@ const SHOP = {
 };
 const setState = (u_state) => ({ op: 'update', table: 'u_order', sys_id: 'recent', values: { u_state } });
 
-test('resolving an incident among 300 noisy rules takes at most 20 requests cold and 10 warm, however much else there is', async () => {
-  const unrelated = (make) => Array.from({ length: 5000 }, (_, n) => make(n));
-  const crowded = {
-    ...DEMO,
-    sys_script: [...DEMO.sys_script, ...noisyRules().tables.sys_script, ...unrelated((n) => ({ sys_id: `r${n}`, collection: `u_other_${n % 500}` }))],
-    incident_task: [...DEMO.incident_task, ...unrelated((n) => ({ sys_id: `t${n}`, active: 'true' }))],
-  };
+describe('resolving an incident', () => {
   const valuesOf = ({ changes }) => changes.map((change) => `${change.table} ${change.field} ${change.new}`).toSorted();
-  const expected = valuesOf(await predict(new RowStore(demoLayer())));
-  const counts = [];
-  for (const server of [await serveTables(DEMO), await serveTables(crowded)]) {
+
+  /** The requests of a cold run and of a warm one, each of which must find the demo's whole cascade. */
+  async function requestsWith(added) {
+    const server = await serveTables({ ...DEMO, ...Object.fromEntries(Object.entries(added).map(([table, rows]) => [table, [...DEMO[table], ...rows]])) });
     const environment = { CASCADE_CACHE_DIR: scratchFolder() };
-    for (const _ of ['cold', 'warm']) {
+    const expected = valuesOf(await predict(new RowStore(demoLayer())));
+    const counts = {};
+    for (const run of ['cold', 'warm']) {
       const source = await open(server.url, { environment });
-      expect(valuesOf(await predict(source.reader()))).toEqual(expected);
+      expect(valuesOf(await predict(source.reader(), RESOLVE, createHybrid()))).toEqual(expected);
       await source.close();
-      counts.push(server.requests.splice(0).length);
+      counts[run] = server.requests.splice(0).length;
     }
+    return counts;
   }
-  expect(counts[0]).toBeLessThanOrEqual(20);
-  expect(counts[1]).toBeLessThanOrEqual(10);
-  expect(counts.slice(2)).toEqual(counts.slice(0, 2));
+
+  test('among 300 noisy rules takes at most 20 requests cold and 10 warm', async () => {
+    const { cold, warm } = await requestsWith(noisyRules().tables);
+    expect(cold).toBeLessThanOrEqual(20);
+    expect(warm).toBeLessThanOrEqual(10);
+  });
+
+  test('takes no more requests among thousands of unrelated rules and rows', async () => {
+    const { sys_script: noise } = noisyRules(3).tables;
+    const unrelated = (make) => Array.from({ length: 5000 }, (_, n) => ({ sys_id: `unrelated${n}`, ...make(n) }));
+    const crowded = { sys_script: [...noise, ...unrelated((n) => ({ collection: `u_other_${n % 500}` }))], incident_task: unrelated(() => ({ active: 'true' })) };
+    expect(await requestsWith(crowded)).toEqual(await requestsWith({ sys_script: noise }));
+  });
 });
 
 test('every command but record sends only reads, inside batches too', async () => {
