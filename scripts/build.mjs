@@ -1,6 +1,6 @@
 // Bundles the command, the library, the engine's worker and the code that runs elsewhere. `--no-types` skips the declarations.
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -37,7 +37,13 @@ const bundles = [
   { entryPoints: ['src/engine/guest/main.ts'], outfile: 'dist/guest.js', format: 'iife', target: 'es2022', minifyWhitespace: true },
   { entryPoints: ['src/report/page/main.ts'], outfile: 'dist/report-page.js', format: 'iife', target: 'es2022', minify: true },
 ];
-await Promise.all(bundles.map((options) => build({ bundle: true, logLevel: 'warning', ...options })));
+const results = await Promise.all(bundles.map((options) => build({ bundle: true, logLevel: 'warning', metafile: true, ...options })));
+
+// The licences of bundled packages must travel with their code.
+const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+const licences = [...new Set(bundled)].toSorted().flatMap((folder) =>
+  readdirSync(folder).filter((name) => /^licen[cs]e/i.test(name)).map((name) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${name}`, 'utf8')}`));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licences.join('\n\n'));
 
 execFileSync(process.execPath, ['dist/save-image.cjs', require.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'), 'dist/guest.js', 'dist/sandbox.bin'], { stdio: 'inherit' });
 rmSync('dist/save-image.cjs');

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
 
-// Every `*.schema.ts` lists its formats under `jsonSchemas`. `npm run schemas` writes the files that this compares.
+// Every `*.schema.ts` lists its formats under `jsonSchemas`. `npm run generate` writes the files that this compares.
 const modules = import.meta.glob('../src/**/*.schema.ts', { eager: true });
 const formats = Object.values(modules).flatMap((module) => Object.entries(module.jsonSchemas ?? {}));
 

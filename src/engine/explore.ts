@@ -1,4 +1,5 @@
 import { groupBy } from '../core/collections.js';
+import { cellOf } from '../core/net.js';
 import type { Change, Notice } from '../core/prediction.js';
 import { DAY, HOUR, MINUTE, parseTime, SECOND } from '../core/time.js';
 import type { Execution, Job, Ordering } from './execution.js';
@@ -10,8 +11,6 @@ import type { Environment } from './transaction/transaction.js';
 
 /** Shifts every part of a time, and is short enough to change few decisions. */
 const CLOCK_SHIFT_MS = HOUR + MINUTE + SECOND;
-
-const cellOf = ({ table, sys_id: id, field }: Change): string => `${table} ${id} ${field}`;
 
 /** A key for each change that is the same in any run that makes it, whatever ids and numbers that run gave out. */
 function comparableKeys({ execution: { changes }, generator }: Run): Map<Change, string> {
