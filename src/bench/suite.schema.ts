@@ -22,6 +22,7 @@ const generation = z.strictObject({
   seed: z.int().min(0),
   worlds: ordinal,
   cases: z.int().min(10).optional().describe('Unshifted cases with full access in each world; the others are made from them'),
+  training: z.int().min(0).optional().describe("Transitions in each world's history"),
   catalog: z.array(z.string()).optional().describe('Folders of your own patterns'),
 });
 
