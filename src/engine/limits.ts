@@ -8,6 +8,7 @@ export const LIMITS = {
   workerHeapMb: 224,
   /** Writes within writes. */
   depth: 100,
+  /** Journal entries and events count too. */
   writes: 25_000,
   rowsPerQuery: 50_000,
   /** Async rules and events that queue further ones. */
@@ -20,3 +21,5 @@ export const LIMITS = {
   notices: 1000,
   orders: 8,
 } as const;
+
+export const OUT_OF_TIME = `The prediction passed its limit of ${LIMITS.totalMs / 1000} seconds.`;

@@ -2,6 +2,17 @@ import { obtain } from '../core/collections.js';
 import type { TieReport } from './transaction/ties.js';
 
 type Order = readonly string[];
+/** Turns that move as one. */
+type Block = readonly string[];
+
+/** The orders in which one of a conflicting pair has moved past the other. */
+function* neighbours(order: readonly Block[], edges: readonly (readonly [Block, Block])[]): Iterable<Block[]> {
+  for (const [a, b] of edges) {
+    const [from, to] = [order.indexOf(a), order.indexOf(b)];
+    yield order.toSpliced(from, 1).toSpliced(to, 0, a);
+    yield order.toSpliced(to, 1).toSpliced(from, 0, b);
+  }
+}
 
 /** Which tied turns affect each other, over all runs so far, and which orders of them remain to be tried. */
 export class OrderSpace {
@@ -36,20 +47,22 @@ export class OrderSpace {
     for (const key of this.contenders) obtain(blocks, this.writers.has(key) ? key : [...this.conflicts.get(key)!].toSorted().join() + ' readers', () => []).push(key);
     const nodes = [...blocks.values()];
     const edges = nodes.flatMap((a, at) => nodes.slice(at + 1).filter((b) => this.conflicts.get(a[0]!)!.has(b[0]!)).map((b) => [a, b] as const));
-    const signature = (order: readonly string[][]) => edges.map(([a, b]) => order.indexOf(a) < order.indexOf(b));
+    const signature = (order: readonly Block[]) => {
+      const places = new Map(order.map((block, at) => [block, at]));
+      return edges.map(([a, b]) => places.get(a)! < places.get(b)!);
+    };
     const wasTried = (wanted: readonly boolean[]) => this.tried.some((places) => places.size > 0 && edges.every(([a, b], at) =>
       a.every((x) => b.every((y) => !places.has(x) || !places.has(y) || places.get(x)! < places.get(y)! === wanted[at]))));
 
-    // The reversal comes first, since it flips every pair at once; then outward from the first order, a move at a time.
-    const queue = edges.length === 0 ? [] : [nodes.toReversed(), nodes];
+    // The reversal comes first, since it flips every pair at once; then outward from the orders tried, a move at a time.
+    const queue: Iterable<Block[]>[] = edges.length === 0 ? [] : [[nodes.toReversed(), nodes]];
     const seen = new Set<string>();
-    for (const order of queue) {
-      const flips = signature(order);
-      if (seen.size === seen.add(flips.join()).size) continue;
-      if (!wasTried(flips)) return order.flat();
-      for (const [a, b] of edges) {
-        const [from, to] = [order.indexOf(a), order.indexOf(b)];
-        queue.push(order.toSpliced(from, 1).toSpliced(to, 0, a), order.toSpliced(to, 1).toSpliced(from, 0, b));
+    for (const orders of queue) {
+      for (const order of orders) {
+        const flips = signature(order);
+        if (seen.size === seen.add(flips.join()).size) continue;
+        if (!wasTried(flips)) return order.flat();
+        queue.push(neighbours(order, edges));
       }
     }
     return undefined;

@@ -80,3 +80,8 @@ describe('generated values', () => {
     expect(generated(await run({ rules: [rule(script)] }))).toEqual(['u_a', 'u_b', 'u_c']);
   });
 });
+
+test('a hundred tied rules on one field end in an order gap', async () => {
+  const result = await run({ rules: Array.from({ length: 100 }, (_, n) => tied('', { template: `u_count=${n + 2}` })) });
+  expect([result.level, kinds(result.gaps), result.uncertain]).toEqual([3, ['order'], ['u_count']]);
+});

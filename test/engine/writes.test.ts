@@ -49,6 +49,14 @@ describe('rules', () => {
     expect((await run({ rows, rules: [rule("current.u_a = 'x';", { role_conditions: 'itil' })] }, { user })).values.u_a).toBe(expected);
   });
 
+  test.each([['false', ['ran']], ['true', []]])('an async rule is tested again only when the property says so: %s', async (value, expected) => {
+    const rows = { sys_properties: [{ name: 'glide.businessrule.async_condition_check', value }] };
+    const later = rule(log("'ran'"), { when: 'async', filter_condition: 'u_stateCHANGESTOdone' });
+    const undo = rule("var same = new GlideRecord('u_ticket'); same.get(current.sys_id); same.u_state = 'other'; same.update();", { when: 'after' });
+    expect(logged(await run({ rows, rules: [later, undo] }))).toEqual(expected);
+    expect(logged(await run({ rows, rules: [later] }))).toEqual(['ran']);
+  });
+
   test('a display rule never runs on a write', async () => {
     expect((await run({ rules: [rule("current.u_a = 'x';", { when: 'before_display' })] })).values).toEqual({ u_state: 'done' });
   });

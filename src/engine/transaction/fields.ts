@@ -119,6 +119,7 @@ export function assign(tx: Transaction, cursor: Cursor, field: Field, text: stri
   tx.frame.assigned.add(name);
   if (isJournal(field)) {
     if (text.trim() === '') return;
+    tx.countWrite();
     if (cursor.journal.some((entry) => entry.field === name)) tx.assume('journal_entries_add_up');
     cursor.journal.push(newAssignment(tx, cursor, field, text));
     if (cursor.writing && tx.ties.watching) tx.ties.wrote(`${cursor.id}/${name}`);

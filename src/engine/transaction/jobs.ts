@@ -3,14 +3,14 @@ import { isTrue } from '../../core/query/compare.js';
 import type { Row } from '../../core/reader.js';
 import type { Table } from '../../instance/table.js';
 import type { Rule, Scripted } from '../configuration/rule.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, OUT_OF_TIME } from '../limits.js';
 import { failedTerms } from './conditions.js';
 import { Cursor } from './cursor.js';
 import { ANY } from './doubts.js';
 import { asRealClass } from './fields.js';
 import type { Actor, Frame } from './frame.js';
 import { property } from './properties.js';
-import { failedCondition, perform, ruleActor, traceEnding, traceTurn } from './rules.js';
+import { failedCondition, firstFailure, perform, ruleActor, traceEnding, traceTurn } from './rules.js';
 import type { Origin, Transaction } from './transaction.js';
 
 export interface QueuedEvent {
@@ -28,7 +28,8 @@ function reload(tx: Transaction, table: Table, id: string, fallback?: Row): Curs
 
 export function queueAsyncRule(tx: Transaction, rule: Rule, cursor: Cursor, frame: Frame): void {
   const { table, id, base } = cursor;
-  const { op } = cursor.writing!;
+  const writing = { ...cursor.writing! };
+  const { op } = writing;
   const origin: Origin = { chain: frame.origin, doubted: frame.doubted };
   tx.ties.wrote(`queue:${rule.id}`);
   const take = () => {
@@ -39,12 +40,13 @@ export function queueAsyncRule(tx: Transaction, rule: Rule, cursor: Cursor, fram
     current.finished = op;
     const actor = ruleActor(rule, current, op);
     const entry = traceTurn(tx, actor, 'async', rule.order);
-    traceEnding(entry, tx.act(actor, () => {
-      const checkedAgain = rule.condition !== '' && isTrue(property(tx, 'glide.businessrule.async_condition_check', true));
-      entry.failed = checkedAgain ? failedCondition(tx, rule.condition) : undefined;
-      if (entry.failed) entry.result = 'skipped';
-      else perform(tx, rule, current);
-    }, origin));
+    if ((rule.filter || rule.condition) && isTrue(property(tx, 'glide.businessrule.async_condition_check', true))) {
+      // Only the conditions can still tell what the write changed.
+      const written = Object.assign(new Cursor(current.table, current.base), { writing });
+      tx.act(ruleActor(rule, written, op), () => void (entry.failed = firstFailure(tx, rule, written, op)), origin);
+    }
+    if (entry.failed) entry.result = 'skipped';
+    else traceEnding(entry, tx.act(actor, () => perform(tx, rule, current), origin));
   };
   tx.queued.push({ key: rule.id, name: rule.name, take });
 }
@@ -73,6 +75,7 @@ function listNotifications(tx: Transaction, event: string, current: Cursor): voi
 }
 
 export function queueEvent(tx: Transaction, { name, record, parameters: [parm1, parm2] }: QueuedEvent): void {
+  tx.countWrite();
   const { origin } = tx;
   const [table, id = ''] = [record?.table, record?.id];
   const snapshot = record && { ...record.base, ...Object.fromEntries([...record.pending].map(([field, { value }]) => [field, value])) };
@@ -102,11 +105,15 @@ export function queueEvent(tx: Transaction, { name, record, parameters: [parm1, 
 export function runJobs(tx: Transaction): void {
   for (let round = 0; tx.queued.length > 0; round++) {
     const turns = tx.queued.splice(0);
-    if (round < LIMITS.asyncRounds) tx.ties.run(turns);
-    else {
-      const message = `Async rules and events were still queueing more after ${LIMITS.asyncRounds} rounds.`;
-      for (const { name } of turns) tx.gaps.add({ kind: 'limit', message, rule: name });
-      tx.doubts.aboutTable(ANY, ANY, tx.nextMoment());
-    }
+    const tooMany = round >= LIMITS.asyncRounds && `Async rules and events were still queueing more after ${LIMITS.asyncRounds} rounds.`;
+    tx.ties.run(turns.map((turn) => ({
+      ...turn,
+      take() {
+        const message = tooMany || (tx.link.remainingMs() < 0 && OUT_OF_TIME);
+        if (!message) return turn.take();
+        tx.gaps.add({ kind: 'limit', message, rule: turn.name });
+        tx.doubts.aboutTable(ANY, ANY, tx.nextMoment());
+      },
+    })));
   }
 }

@@ -60,7 +60,7 @@ function failedRoles(tx: Transaction, { roles }: Rule): RuleEntry['failed'] {
   return held.length > 0 ? undefined : { part: 'role', term: roles.join(','), values: { user: tx.user.name } };
 }
 
-function firstFailure(tx: Transaction, rule: Rule, cursor: Cursor, trigger: Trigger): RuleEntry['failed'] {
+export function firstFailure(tx: Transaction, rule: Rule, cursor: Cursor, trigger: Trigger): RuleEntry['failed'] {
   if (tx.trace) tx.frame.seen = {};
   // A query has no record for a filter to test.
   const term = trigger === 'query' ? undefined : failedTerms(tx, cursor, rule.filter);

@@ -2,7 +2,7 @@ import { obtain } from '../../core/collections.js';
 import { GLOBAL } from '../configuration/library.js';
 import type { ScriptCoverage } from '../execution.js';
 import { HOST_CALLS } from '../host/calls.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, OUT_OF_TIME } from '../limits.js';
 import { compile, withCounters, type Script } from '../script/compile.js';
 import { OutOfMemory, type Completion, type Sandbox, type SandboxHost } from '../script/sandbox.js';
 import type { Cursor } from './cursor.js';
@@ -151,7 +151,7 @@ export class ScriptRunner implements SandboxHost {
     if (!run) return false;
     link.beat();
     if (link.scriptClock() > run.deadline) this.runAway('It did not end within its time limit.');
-    else if (link.remainingMs() < 0) this.runAway(`The prediction passed its limit of ${LIMITS.totalMs / 1000} seconds.`);
+    else if (link.remainingMs() < 0) this.runAway(OUT_OF_TIME);
     return frame.stop !== undefined;
   }
 

@@ -42,10 +42,10 @@ export function storeRow(tx: Transaction, cursor: Cursor, before: Row | undefine
 
   for (const assignment of [...assignments, ...journal]) {
     assignment.doubted ||= origin.doubted;
-    if (!journal.includes(assignment)) announce(tx, table, id, assignment.field, assignment);
     const unaudited = !cursor.workflow || !table.audited || 'no_audit' in (fieldOf(table, assignment.field)?.attributes ?? {});
     if (assignment.traced) Object.assign(assignment.traced, { fate: 'stored', table: table.name, sys_id: id, unaudited });
   }
+  for (const assignment of assignments) announce(tx, table, id, assignment.field, assignment);
   if (!before) announce(tx, table, id, MEMBERSHIP, origin);
   tx.view.put(table.name, after);
   tx.ledger.record(table, id, { before, after }, origin, assignments, journal);

@@ -93,7 +93,7 @@ export class Ties {
         const earlier = obtain(writersOf, cell, () => []);
         const field = cell.split('/')[1];
         for (const other of field ? earlier : []) {
-          if (!conflicts.get(key)?.has(other) && /^[a-z]/.test(field!)) contested.push({ field: field!, names: [names.get(other)!, names.get(key)!] });
+          if (other === earlier.at(-1) && /^[a-z]/.test(field!) && !conflicts.get(key)?.has(other)) contested.push({ field: field!, names: [names.get(other)!, names.get(key)!] });
           link(key, other);
         }
         earlier.push(key);

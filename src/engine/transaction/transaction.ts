@@ -6,6 +6,7 @@ import type { Table } from '../../instance/table.js';
 import { ASSUMPTIONS, type Assumption } from '../assumptions.js';
 import type { Automation, Configuration } from '../configuration/configuration.js';
 import type { Job, RecordKey, TraceEntry, Write } from '../execution.js';
+import { LIMITS, OUT_OF_TIME } from '../limits.js';
 import type { Sandbox } from '../script/sandbox.js';
 import type { Link } from '../worker/link.js';
 import type { Cursor, Provenance } from './cursor.js';
@@ -61,7 +62,7 @@ export class Transaction {
   /** Async rules and events that wait for the write to end. */
   queued: Turn[] = [];
   root: Cursor | undefined;
-  writesTried = 0;
+  private writesTried = 0;
 
   readonly trace: TraceEntry[] | undefined;
   readonly recording: { writes: Write[]; acted: Map<string, RecordKey & { name: string }>; rows: Map<string, RecordKey>; discovered: Set<string> } | undefined;
@@ -128,6 +129,14 @@ export class Transaction {
   stop(kind: string, message: string, subject?: string): never {
     this.halt(kind, message, subject);
     throw new Stopped();
+  }
+
+  /** Counts a write, a journal entry or an event against the limits. The action's own write is always let through. */
+  countWrite(): void {
+    this.link.beat();
+    if (this.frame.actor.cause.kind === 'action') return;
+    if (++this.writesTried > LIMITS.writes) this.stop('limit', `The transaction passed ${LIMITS.writes} writes.`);
+    if (this.link.remainingMs() < 0) this.stop('limit', OUT_OF_TIME);
   }
 
   assume(kind: Assumption): void {

@@ -111,7 +111,7 @@ function beginWrite(tx: Transaction, cursor: Cursor, op: Operation): void {
 /** Takes one record through the platform's whole sequence. Returns false if the write was refused. */
 function write(tx: Transaction, cursor: Cursor, op: Operation, reason?: string): boolean {
   if (tx.writing.length >= LIMITS.depth) tx.stop('limit', `Writes were nested ${LIMITS.depth} deep.`);
-  if (++tx.writesTried > LIMITS.writes) tx.stop('limit', `The transaction passed ${LIMITS.writes} writes.`);
+  tx.countWrite();
   const outer = cursor.writing;
   const outerOp = outer?.op;
   if (outer) outer.op = op;
