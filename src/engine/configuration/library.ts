@@ -27,7 +27,7 @@ export interface Include extends Scripted {
 
 export const GLOBAL = 'global';
 
-export const isNamespace = (name: string): boolean => name === GLOBAL || /^(x|sn)_\w+$/.test(name);
+const isNamespace = (name: string): boolean => name === GLOBAL || /^(x|sn)_\w+$/.test(name);
 
 const couldBeInclude = (name: string): boolean => name !== '' && !ALWAYS_DEFINED.has(name) && !JAVA_ROOTS.has(name);
 

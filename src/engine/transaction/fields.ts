@@ -33,7 +33,7 @@ export function readField(tx: Transaction, cursor: Cursor, field: Field): string
 }
 
 /** The row that a reference field points at. */
-export function referencedRow(tx: Transaction, { cursor, field }: Place): Row | undefined {
+function referencedRow(tx: Transaction, { cursor, field }: Place): Row | undefined {
   const value = readField(tx, cursor, field);
   if (value === '') return undefined;
   const table = tx.table(field.reference);
