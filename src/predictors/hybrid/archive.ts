@@ -97,9 +97,10 @@ export class Archive {
 
   /** Reads the history of records that were written at or after a time, a few dozen at once and serially, while the budget lasts. */
   async readHistory(ids: Iterable<string>, since = 0): Promise<void> {
+    const earliest = formatTime(since);
     const wanted = unique(ids).filter((id) => {
       const { table, row } = this.rows.get(id)!;
-      return !this.audited.has(id) && (since === 0 || (!isHub(table) && (this.deleted.has(id) || (row.sys_updated_on || '9') >= formatTime(since))));
+      return !this.audited.has(id) && (since === 0 || (!isHub(table) && (this.deleted.has(id) || (row.sys_updated_on || '9') >= earliest)));
     });
     for (let at = 0; at < wanted.length && this.rowsLeft > 0 && this.readsLeft > 0; at += IDS_PER_READ) {
       const batch = wanted.slice(at, at + IDS_PER_READ);

@@ -5,7 +5,8 @@ import { JOURNAL_MARK } from '../../core/net.js';
 import type { Difference } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import { idOf, type Row } from '../../core/reader.js';
-import { parseTime } from '../../core/time.js';
+import { SECOND } from '../../core/time.js';
+import { secondsIn } from '../learned/formulas/values.js';
 import { fieldOf, valueTypeOf, type Table } from '../../instance/table.js';
 
 /** One save of one record, as far as the log shows it. */
@@ -30,9 +31,9 @@ function spelled(table: Table, name: string, value: string): string {
 }
 
 function writeFrom(op: Operation, table: string, id: string, stamped: Row, edits: readonly Pick<Difference, 'field' | 'old' | 'new'>[]): PastWrite[] {
-  const time = parseTime(stamped.sys_created_on ?? '');
+  const time = secondsIn(stamped.sys_created_on ?? '') * SECOND;
   const changes = edits.map((edit) => ({ op, table, sys_id: id, ...edit, generated: false }));
-  return time === undefined ? [] : [{ op, table, id, time, user: stamped.user || stamped.sys_created_by || '', checkpoint: stamped.internal_checkpoint ?? '', changes }];
+  return Number.isNaN(time) ? [] : [{ op, table, id, time, user: stamped.user || stamped.sys_created_by || '', checkpoint: stamped.internal_checkpoint ?? '', changes }];
 }
 
 export const deletionFrom = (logged: Row): PastWrite[] => writeFrom('delete', logged.tablename ?? '', logged.documentkey ?? '', logged, [{ field: '', old: '', new: '' }]);

@@ -10,7 +10,7 @@ import type { Execution, Job } from '../../engine/execution.js';
 import { applyChanges } from '../../instance/apply-changes.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
 import { fieldOf } from '../../instance/table.js';
-import type { Effect } from '../learned/induction/effect.js';
+import { keeping, type Clause, type Effect } from '../learned/induction/effect.js';
 import type { Episode } from '../learned/induction/episode.js';
 import { induce } from '../learned/induction/induce.js';
 import { Records } from '../learned/induction/records.js';
@@ -32,8 +32,7 @@ const RECORDS_PER_ROUND = 12;
 
 const newGaps = (known: readonly Notice[], found: readonly Notice[]): Notice[] => found.filter((gap) => !known.some(({ message, rule }) => message === gap.message && rule === gap.rule));
 
-const recurring = (effects: readonly Effect[]): Effect[] =>
-  effects.map((effect) => ({ ...effect, clauses: effect.clauses.filter(({ examples, formula }) => unique(examples).length >= LEAST_EXAMPLES && formula.vague !== 'unknown') }));
+const recurs = ({ examples, formula }: Clause): boolean => unique(examples).length >= LEAST_EXAMPLES && formula.vague !== 'unknown';
 
 /** A follow-up saves the record once, where the hidden rule may have saved it several times, so an effect that history is sure of knows the end better. */
 function asExpected(change: Change, expected: readonly Change[]): Change {
@@ -148,7 +147,7 @@ async function pastRefusal(archive: Archive, job: Job, refused: Execution, simul
 export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, episodes: readonly Episode[]): Promise<Execution> {
   const known = await new Completion(archive, job, first).setting();
   const focus = first.abort ? { ...known, requests: [{ ...known.requests[0]!, values: job.action.values ?? {} }] } : known;
-  const effects = recurring(induce(episodes, { doubt: DOUBT, focus }));
+  const effects = keeping(induce(episodes, { doubt: DOUBT, focus }), recurs);
   const execution = first.abort ? await pastRefusal(archive, job, first, new Simulation(focus, job.seed).run(effects)) : first;
   if (execution.abort) return execution;
   const completion = new Completion(archive, job, execution);

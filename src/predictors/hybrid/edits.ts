@@ -2,8 +2,9 @@
 import { unique } from '../../core/collections.js';
 import { isIn, where, type Term } from '../../core/query/filter.js';
 import { idOf, type Read, type Row } from '../../core/reader.js';
+import { formatTime, MINUTE } from '../../core/time.js';
 import type { Archive } from './archive.js';
-import { rowInPayload } from './audit-log.js';
+import { rowInPayload, type PastWrite } from './audit-log.js';
 import type { Past, Replay } from './replay.js';
 
 /** The tables that hold behaviour, and the column of each that names the table it acts on. */
@@ -48,7 +49,7 @@ function removals(deleted: readonly Row[], audited: readonly Row[]): Edit[] {
 }
 
 /** What was saved or deleted at or after a time. */
-export async function readEdits({ reader }: Archive, earliest: string): Promise<Edit[]> {
+async function readEdits({ reader }: Archive, earliest: string): Promise<Edit[]> {
   const recent = (table: string, field: string, ...terms: Term[]): Read =>
     ({ table, filter: where({ field, operator: '>=', value: earliest }, ...terms), order: [{ field, descending: true }], limit: MOST_EDITS });
   const sources = Object.keys(BEHAVIOUR);
@@ -60,12 +61,29 @@ export async function readEdits({ reader }: Archive, earliest: string): Promise<
   return [...removals(deleted!.rows, audited!.rows), ...saved.flatMap(({ rows }, at) => rows.map((row) => editOf(sources[at]!, row)))];
 }
 
-/** A rule that may have acted on a past transaction has been edited or removed since. */
-export async function isOutdated(archive: Archive, { now, transaction }: Past, edits: readonly Edit[]): Promise<boolean> {
-  const written = await Promise.all(unique(transaction.writes.map(({ table }) => table)).map((table) => archive.table(table)));
-  return edits.some(({ time, created, table }) => time > now && created <= now && (table === '' || written.some(({ lineage }) => lineage.includes(table))));
-}
+/** The edits since some past write. They are read once, when first needed. */
+export class Edits {
+  private edits: Edit[] = [];
+  private since = Infinity;
 
-/** A rule that acts in the replay was not there, or not the same, at the time. */
-export const isAnachronistic = ({ now }: Past, { execution }: Replay, edits: readonly Edit[]): boolean =>
-  edits.some(({ id, time }) => time > now && execution.path!.configuration.some((row) => row.sys_id === id));
+  constructor(private readonly archive: Archive) {}
+
+  /** The writes on which no rule can have acted that has been edited or removed since. */
+  async unaffected(writes: readonly PastWrite[]): Promise<PastWrite[]> {
+    const earliest = Math.min(...writes.map(({ time }) => time));
+    // A transaction's other writes may be a little older than the one that it was found by.
+    if (earliest < this.since) this.edits = await readEdits(this.archive, formatTime((this.since = earliest - MINUTE)));
+    if (this.edits.length === 0) return [...writes];
+    const lineages = new Map<string, readonly string[]>();
+    for (const table of unique(writes.map((write) => write.table))) lineages.set(table, (await this.archive.table(table)).lineage);
+    return writes.filter((write) => {
+      const then = formatTime(write.time);
+      return !this.edits.some(({ time, created, table }) => time > then && created <= then && (table === '' || lineages.get(write.table)!.includes(table)));
+    });
+  }
+
+  /** A rule that acts in the replay was not there, or not the same, at the time. */
+  isAnachronistic({ now }: Past, { execution }: Replay): boolean {
+    return this.edits.some(({ id, time }) => time > now && execution.path!.configuration.some((row) => row.sys_id === id));
+  }
+}

@@ -3,6 +3,8 @@ import type { Reader } from '../../core/reader.js';
 import { execute } from '../../engine/engine.js';
 import type { Execution, Job } from '../../engine/execution.js';
 import { Archive } from './archive.js';
+import type { PastWrite } from './audit-log.js';
+import { Edits } from './edits.js';
 import { supportedOrder, underOrder } from './orders.js';
 import { Past, Replayer } from './replay.js';
 import { unexplainedEpisodes } from './residue.js';
@@ -14,8 +16,8 @@ export interface Consultation {
   open: Notice[];
 }
 
-const TRANSACTIONS_FOR_ORDER = 10;
-const TRANSACTIONS_FOR_EFFECTS = 20;
+const TRANSACTIONS_FOR_ORDER = 6;
+const TRANSACTIONS_FOR_EFFECTS = 18;
 
 const hidesEffects = ({ gaps }: Execution): boolean => gaps.some(({ kind }) => kind !== 'order');
 
@@ -24,7 +26,11 @@ export async function consultHistory(reader: Reader, job: Job, first: Execution)
   // A script that ran into a limit would do so again in every replay.
   if (first.gaps.some(({ kind }) => kind === 'limit')) return { execution: first, open: first.gaps };
   const archive = new Archive(reader);
-  const pasts = (await findTransactions(archive, job.action, first, hidesEffects(first) ? TRANSACTIONS_FOR_EFFECTS : TRANSACTIONS_FOR_ORDER)).map((transaction) => new Past(archive, transaction));
+  const edits = new Edits(archive);
+  const most = hidesEffects(first) ? TRANSACTIONS_FOR_EFFECTS : TRANSACTIONS_FOR_ORDER;
+  // Choosing among today's rules brings no old effect back, so for that even outdated history will do.
+  const sift = async (anchors: PastWrite[]) => (first.orders.length > 1 ? anchors : anchors.length > 1 ? edits.unaffected(anchors) : []);
+  const pasts = (await findTransactions(archive, job.action, first, most, sift)).map((transaction) => new Past(archive, transaction));
   const replayer = new Replayer(archive, { ...job.action, table: first.record.table });
 
   const verdict = first.orders.length > 1 ? await supportedOrder(first.orders, pasts, replayer) : undefined;
@@ -33,7 +39,7 @@ export async function consultHistory(reader: Reader, job: Job, first: Execution)
   if (verdict) execution = underOrder(verdict.ordering === first.orders[0] ? first : await execute(reader, ordered), first.orders, verdict);
 
   if (pasts.length > 1 && (execution.outcome === 'committed' || !execution.outcomeCertain) && hidesEffects(execution)) {
-    const episodes = await unexplainedEpisodes(archive, pasts, replayer, ordered, execution.abort);
+    const episodes = await unexplainedEpisodes(archive, pasts, replayer, edits, ordered, execution.abort);
     if (episodes.length > 1) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, episodes);
   }
   return { execution, open: execution.gaps.filter(({ kind }) => kind !== 'order' || !verdict) };

@@ -10,7 +10,7 @@ export interface Verdict {
 
 /** This many transactions that tell against every other order settle it. */
 const DECISIVE = 2;
-const MOST_TRIED = 12;
+const MOST_TRIED = 10;
 
 /** The legal order under which today's rules best reproduce the past. Undefined if the past does not tell them apart. */
 export async function supportedOrder(orders: readonly Ordering[], pasts: readonly Past[], replayer: Replayer): Promise<Verdict | undefined> {

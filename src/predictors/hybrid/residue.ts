@@ -8,7 +8,7 @@ import { Records } from '../learned/induction/records.js';
 import { repeatOf, type Request } from '../learned/induction/scene.js';
 import { observationsOf } from '../learned/transitions.js';
 import type { Archive } from './archive.js';
-import { isAnachronistic, isOutdated, readEdits } from './edits.js';
+import type { Edits } from './edits.js';
 import type { Past, Replay, Replayer } from './replay.js';
 
 /** What is known to happen, as the requests that learned effects start from. The action's record comes first. */
@@ -39,18 +39,18 @@ function counterparts(changes: readonly Difference[], from: Past, to: Past): Dif
  * The past transactions as episodes that start from all that today's readable rules reproduce of them,
  * so that only the rest is left to learn. Empty when there is no rest.
  */
-export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, { order, user }: Job, refusal?: Cause): Promise<Episode[]> {
+export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { order, user }: Job, refusal?: Cause): Promise<Episode[]> {
   await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))), fields: ['user_name', 'name'] }]);
-  const edits = await readEdits(archive, pasts.map(({ now }) => now).sort()[0]!);
+  const valid = new Set(await edits.unaffected(pasts.flatMap(({ transaction }) => transaction.writes)));
   const precedents = new Map<string, { past: Past; replay: Replay }>();
   const episodes: (() => Episode)[] = [];
   let unexplained = 0;
   for (const past of pasts) {
-    if (await isOutdated(archive, past, edits)) continue;
+    if (!past.transaction.writes.every((write) => valid.has(write))) continue;
     const precedent = precedents.get(past.pattern);
     const replay = precedent?.replay ?? (await replayer.replay(past, order));
     // It did happen. So a replay that is refused has the wrong input or state, unless something unreadable gets past the present refusal too.
-    if (!replay || (replay.execution.abort && replay.execution.abort.name !== refusal?.name) || isAnachronistic(past, replay, edits)) continue;
+    if (!replay || (replay.execution.abort && replay.execution.abort.name !== refusal?.name) || edits.isAnachronistic(past, replay)) continue;
     if (!precedent && replay.agreed === replay.echoes.length) precedents.set(past.pattern, { past, replay });
     const own = replay.execution.abort ? replay.asked : replay.echoes;
     const explained = precedent ? counterparts(own, precedent.past, past) : own;

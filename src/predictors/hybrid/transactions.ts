@@ -17,7 +17,7 @@ export interface PastTransaction {
   writes: PastWrite[];
 }
 
-const RECENT_OF_ACTION = 144;
+const RECENT_PER_TRANSACTION = 8;
 const RECENT_OF_OTHERS = 48;
 const TABLES_SEARCHED = 4;
 const CHILDREN_FOLLOWED = 96;
@@ -76,7 +76,7 @@ function gather(archive: Archive, anchor: PastWrite): PastWrite[] {
   return [...gathered].sort(inTimeOrder);
 }
 
-async function findAnchors(archive: Archive, wanted: readonly Wanted[]): Promise<PastWrite[]> {
+async function findAnchors(archive: Archive, wanted: readonly Wanted[], most: number): Promise<PastWrite[]> {
   const tables = unique(wanted.map(({ table }) => table)).slice(0, TABLES_SEARCHED);
   const sample = async (some: readonly string[], limit: number) => {
     const reads = some.map((table) => {
@@ -86,16 +86,21 @@ async function findAnchors(archive: Archive, wanted: readonly Wanted[]): Promise
     const deleting = some.filter((table) => wanted.some((one) => one.table === table && one.op === 'delete'));
     await archive.readHistory([...(await archive.load(reads)), ...(await archive.loadDeleted(deleting))]);
   };
-  await sample(tables.slice(0, 1), RECENT_OF_ACTION);
-  // Where the action's own table has no history at all, the log is most likely off or closed to this account.
-  if (archive.writes.some(({ op, checkpoint }) => op === wanted[0]!.op || op !== 'insert' || checkpoint !== '')) await sample(tables.slice(1), RECENT_OF_OTHERS);
-  return archive.writes.map((write) => ({ write, score: Math.max(...wanted.map((one) => resemblance(write, one))) }))
+  const anchors = () => archive.writes.map((write) => ({ write, score: Math.max(...wanted.map((one) => resemblance(write, one))) }))
     .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || inTimeOrder(b.write, a.write)).map(({ write }) => write);
+  await sample(tables.slice(0, 1), most * RECENT_PER_TRANSACTION);
+  // Where the action's own table has no history at all, the log is most likely off or closed to this account.
+  const hasHistory = archive.writes.some(({ op, checkpoint }) => op === wanted[0]!.op || op !== 'insert' || checkpoint !== '');
+  if (hasHistory && anchors().length < most) await sample(tables.slice(1), RECENT_OF_OTHERS);
+  return anchors();
 }
 
+/** Drops the anchors that are of no use, before anything around them is read. */
+type Sift = (anchors: PastWrite[]) => Promise<PastWrite[]>;
+
 /** The past transactions that resemble the present one, the most alike first. */
-export async function findTransactions(archive: Archive, action: Action, execution: Execution, most: number): Promise<PastTransaction[]> {
-  const anchors = await findAnchors(archive, wantedWrites(action, execution));
+export async function findTransactions(archive: Archive, action: Action, execution: Execution, most: number, sift: Sift): Promise<PastTransaction[]> {
+  const anchors = await sift(await findAnchors(archive, wantedWrites(action, execution), most));
   const assemble = () => {
     const transactions: PastTransaction[] = [];
     for (const anchor of anchors) {

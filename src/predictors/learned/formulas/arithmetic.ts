@@ -1,47 +1,12 @@
 import { formatTime, SECOND } from '../../../core/time.js';
 import type { Column } from '../induction/columns.js';
 import { fittest, formula, sample, type Formula, type Puzzle } from './formula.js';
+import { costOf, DAY_SECONDS, inputsOf, LineSearch, type Bases, type Line } from './lines.js';
+import { DIFFERENCE, OPERATORS, PRODUCT, QUOTIENT, shareAfter } from './operators.js';
 import { numberIn, secondsIn } from './values.js';
 
-interface Operator {
-  cost: number;
-  symmetric?: boolean;
-  text(a: string, b: string): string;
-  of(a: number, b: number): number;
-}
-
-const DIFFERENCE: Operator = { cost: 0.2, text: (a, b) => `(${a} - ${b})`, of: (a, b) => a - b };
-const PRODUCT: Operator = { cost: 0.2, symmetric: true, text: (a, b) => `${a} * ${b}`, of: (a, b) => a * b };
-const QUOTIENT: Operator = { cost: 0.3, text: (a, b) => `${a} / ${b}`, of: (a, b) => a / b };
-const OPERATORS: readonly Operator[] = [
-  DIFFERENCE,
-  { cost: 0.2, symmetric: true, text: (a, b) => `(${a} + ${b})`, of: (a, b) => a + b },
-  PRODUCT,
-  QUOTIENT,
-  { cost: 0.4, text: (a, b) => `${a} less ${b} per cent`, of: (a, b) => a * (1 - b / 100) },
-  { cost: 0.4, text: (a, b) => `${a} plus ${b} per cent`, of: (a, b) => a * (1 + b / 100) },
-  { cost: 0.4, symmetric: true, text: (a, b) => `min(${a}, ${b})`, of: Math.min },
-  { cost: 0.4, symmetric: true, text: (a, b) => `max(${a}, ${b})`, of: Math.max },
-  { cost: 0.5, symmetric: true, text: (a, b) => `|${a} - ${b}|`, of: (a, b) => Math.abs(a - b) },
-  { cost: 0.6, text: (a, b) => `${a} mod ${b}`, of: (a, b) => a % b },
-];
-
-const shareAfter = (kept: number): Operator => ({ cost: 0.9, text: (a, b) => `(${a} - ${kept}) / ${b}`, of: (a, b) => (a - kept) / b });
-
-/** `base + scale * term + offset`, where the term is one variable, two under an operator, or absent. */
-interface Line {
-  base?: Column | undefined;
-  operands: readonly Column[];
-  operator?: Operator | undefined;
-  scale: number;
-  offset: number;
-}
-
-const DAY_SECONDS = 86_400;
 const COARSE_STEP = 10;
 const TINY = 1e-7;
-/** Scales that need no explaining: signs, percentages, halves, and units of time. */
-const USUAL_SCALES = [1, -1, 100, 0.01, 0.5, 60, 3600, DAY_SECONDS, -DAY_SECONDS, 7 * DAY_SECONDS, 1 / 60, 1 / 3600, 1 / DAY_SECONDS];
 const MOST_OPERANDS = 12;
 
 type Format = (amount: number) => string;
@@ -56,101 +21,6 @@ const asTime: Format = (amount) => (amount >= 0 && amount < 2e11 ? formatTime(Ma
 const TIME_FORMATS: readonly Format[] = [asTime, (amount) => asTime(amount).slice(0, 10)];
 
 const readerOf = (column: Column) => (column.kind === 'time' ? secondsIn : numberIn);
-
-/** The number with the fewest significant digits between two bounds. */
-export function roundestBetween(low: number, high: number): number {
-  if (low <= 0 && high >= 0) return 0;
-  for (let unit = 10 ** Math.ceil(Math.log10(Math.max(Math.abs(low), Math.abs(high)))); unit > 1e-9; unit /= 10) {
-    for (const step of [unit, unit / 2]) {
-      const candidate = Number((Math.round((low + high) / 2 / step) * step).toPrecision(12));
-      if (candidate >= low && candidate <= high) return candidate;
-    }
-  }
-  return (low + high) / 2;
-}
-
-const digitsOf = (number: number): number => Math.abs(number).toExponential().replace(/\.|e.*/g, '').length;
-const scaleCost = (scale: number): number => (Math.abs(scale) === 1 ? 0 : USUAL_SCALES.includes(scale) ? 0.3 : 0.5 + 0.25 * digitsOf(scale));
-const offsetCost = (offset: number): number => (offset === 0 ? 0 : Math.abs(offset) === 1 ? 0.1 : offset % 3600 === 0 ? 0.35 : 0.85);
-
-/** Finds lines through examples whose wanted amounts may have been rounded by up to `slack`. */
-class LineSearch {
-  readonly found: { line: Line; rank: number }[] = [];
-  private readonly term: Float64Array;
-  private readonly needed: number;
-
-  constructor(private readonly rows: readonly number[], private readonly wanted: readonly number[], private readonly slack: number) {
-    this.term = new Float64Array(rows.length);
-    this.needed = Math.ceil(rows.length * 0.3);
-  }
-
-  get solved(): boolean {
-    return this.found.some(({ rank }) => rank > this.rows.length - 0.9);
-  }
-
-  rest(base: Column | undefined): number[] {
-    return this.wanted.map((amount, at) => amount - (base?.amounts[this.rows[at]!] ?? 0));
-  }
-
-  /** What may have been taken off an amount before it was divided: the least that any example has lost. */
-  deductions({ amounts }: Column, { amounts: divisors }: Column): number[] {
-    const lost = this.rows.flatMap((row, at) => (this.wanted[at]! > 0 ? [amounts[row]! - this.wanted[at]! * divisors[row]!] : []));
-    return lost.length > 3 && Math.min(...lost) !== 0 ? [Math.min(...lost)] : [];
-  }
-
-  shifts(base: Column): void {
-    this.term.fill(0);
-    const rest = this.rest(base);
-    for (const offset of new Set(rest)) this.consider(rest, base, [], undefined, 1, Number(offset.toFixed(6)));
-  }
-
-  terms(bases: readonly (readonly [Column | undefined, number[]])[], operands: readonly Column[], operator?: Operator): void {
-    const { term, rows, slack } = this;
-    const [a, b] = [operands[0]!.amounts, operands[1]?.amounts];
-    for (let at = 0; at < rows.length; at++) term[at] = operator ? operator.of(a[rows[at]!]!, b![rows[at]!]!) : a[rows[at]!]!;
-    let [largest, least] = [0, 0];
-    for (let at = 1; at < rows.length; at++) {
-      if (Math.abs(term[at]!) > Math.abs(term[largest]!)) largest = at;
-      if (Math.abs(term[at]!) < Math.abs(term[least]!)) least = at;
-    }
-    for (const [base, rest] of bases) {
-      for (const scale of operator && operands[0]!.kind !== 'time' ? USUAL_SCALES.slice(0, base ? 2 : 5) : USUAL_SCALES) this.consider(rest, base, operands, operator, scale, 0);
-      for (const seed of operator ? [largest] : new Set([largest, 0, rows.length - 1])) {
-        const scale = rest[seed]! / term[seed]!;
-        if (!Number.isFinite(scale) || scale === 0 || this.fits(rest, scale, 0, 2 * slack) < Math.max(2, rows.length * (operator ? 0.75 : 0.3))) continue;
-        const margin = Math.abs(slack / term[seed]!);
-        for (const near of new Set([roundestBetween(scale - margin, scale + margin), Number(scale.toPrecision(3)), 1 / Math.round(1 / scale)])) this.consider(rest, base, operands, operator, near, 0);
-      }
-      if (base || rows.length < 3) continue;
-      if (operator) {
-        if (operator.cost < 0.3) for (const offset of new Set([1, -1, Number((rest[largest]! - term[largest]!).toFixed(4))])) this.consider(rest, base, operands, operator, 1, offset);
-        continue;
-      }
-      const slope = Number(((rest[largest]! - rest[least]!) / (term[largest]! - term[least]!)).toPrecision(6));
-      for (const scale of new Set([slope, -1])) this.consider(rest, base, operands, operator, scale, Number((rest[largest]! - scale * term[largest]!).toFixed(4)));
-    }
-  }
-
-  private fits(rest: readonly number[], scale: number, offset: number, slack: number): number {
-    let fits = 0;
-    for (let at = 0; at < rest.length; at++) if (Math.abs(scale * this.term[at]! + offset - rest[at]!) <= slack) fits++;
-    return fits;
-  }
-
-  private consider(rest: readonly number[], base: Column | undefined, operands: readonly Column[], operator: Operator | undefined, scale: number, offset: number): void {
-    if (scale === 0) return;
-    const near = this.fits(rest, scale, offset, this.slack);
-    if (near < this.needed) return;
-    const line = { base, operands, operator, scale, offset };
-    // A whole number is within rounding of much, so a near miss counts for less than a hit.
-    const fits = near * 0.85 + this.fits(rest, scale, offset, Math.min(this.slack, 0.006)) * 0.15;
-    this.found.push({ line, rank: fits - inputsOf(line).reduce((total, { variable }) => total + variable.cost, costOf(line)) });
-  }
-}
-
-const inputsOf = ({ base, operands }: Line): Column[] => (base ? [base, ...operands] : [...operands]);
-const costOf = ({ base, operands, operator, scale, offset }: Line): number =>
-  0.1 + (operator?.cost ?? 0) + (base && operands.length > 0 ? 0.1 : 0) + scaleCost(scale) + offsetCost(offset);
 
 function describe({ base, operands, operator, scale, offset }: Line): string {
   const [a = '', b = ''] = operands.map(({ variable }) => variable.name);
@@ -201,14 +71,14 @@ export function arithmetic(whole: Puzzle): Formula[] {
   const withRest = (bases: (Column | undefined)[]) => bases.map((base) => [base, search.rest(base)] as const);
   const bases = withRest(isTime ? [undefined, ...times.slice(0, 6)] : [undefined, ...(numbers.includes(own) ? [own] : [])]);
   for (const base of isTime ? times : new Set([...(own.kind === 'number' ? [own] : []), ...numbers])) search.shifts(base);
-  for (const column of numbers) search.terms(bases, [column]);
-  for (const a of times.slice(0, 6)) for (const b of times.slice(0, 6)) if (a !== b) search.terms(bases.slice(0, 2), [a, b], DIFFERENCE);
+  for (const column of numbers) search.single(bases, column);
+  for (const a of times.slice(0, 6)) for (const b of times.slice(0, 6)) if (a !== b) search.pair(bases.slice(0, 2), a, b, DIFFERENCE);
   if (!search.solved && !isTime && new Set(wanted).size > 2) searchPairs(search, numbers, bases, withRest(numbers.slice(0, 8)));
 
   // Amounts that are all multiples of ten may have been rounded to that.
   if (!search.solved && !isTime && new Set(wanted).size > 3 && wanted.every((value) => Number(value) % COARSE_STEP === 0)) {
     const coarse = new LineSearch(rows, wanted.map(read), COARSE_STEP - 0.001);
-    for (const column of numbers.filter(({ variable }) => !variable.filtered)) coarse.terms(bases.slice(0, 1), [column]);
+    for (const column of numbers.filter(({ variable }) => !variable.filtered)) coarse.single(bases.slice(0, 1), column);
     search.found.push(...coarse.found);
   }
 
@@ -217,30 +87,29 @@ export function arithmetic(whole: Puzzle): Formula[] {
   return fittest(lines.map((line) => finish(dated(line), whole, isTime)).filter(([, fits]) => fits > 0), 2);
 }
 
-type Bases = readonly (readonly [Column | undefined, number[]])[];
-
 function searchPairs(search: LineSearch, numbers: readonly Column[], bases: Bases, thirds: Bases): void {
   const operands = numbers.slice(0, MOST_OPERANDS);
   for (const [i, a] of operands.entries()) {
+    if (search.solved && i > 3) return;
     for (const [j, b] of operands.entries()) {
-      for (const operator of OPERATORS) if (operator.symmetric ? i < j : i !== j) search.terms(bases, [a, b], operator);
+      for (const operator of OPERATORS) if (operator.symmetric ? i < j : i !== j) search.pair(bases, a, b, operator);
     }
   }
   // An aggregate is usually combined with a near variable, as in a share of a budget, or with another over the same records, as in a spread.
   const aggregates = numbers.filter(({ variable }) => variable.over !== undefined);
   for (const a of search.solved ? [] : aggregates) {
-    if (!a.variable.filtered) search.terms(thirds, [a]);
+    if (!a.variable.filtered) search.single(thirds, a);
     for (const b of a.variable.filtered ? [] : operands.slice(0, 3)) {
-      for (const operator of [QUOTIENT, PRODUCT]) search.terms(bases.slice(0, 1), [b, a], operator);
-      if (a.values.every((value) => value.length === 1)) for (const kept of search.deductions(b, a)) search.terms(bases.slice(0, 1), [b, a], shareAfter(kept));
+      for (const operator of [QUOTIENT, PRODUCT]) search.pair(bases.slice(0, 1), b, a, operator);
+      if (a.values.every((value) => value.length === 1)) for (const kept of search.deductions(b, a)) search.pair(bases.slice(0, 1), b, a, shareAfter(kept));
     }
     for (const b of aggregates) {
       if (a === b || a.variable.over !== b.variable.over || b.variable.filtered) continue;
-      search.terms(bases.slice(0, 1), [a, b], a.variable.filtered ? QUOTIENT : DIFFERENCE);
+      search.pair(bases.slice(0, 1), a, b, a.variable.filtered ? QUOTIENT : DIFFERENCE);
     }
   }
   if (search.solved) return;
   for (const [i, a] of operands.slice(0, 8).entries()) {
-    for (const b of operands.slice(0, i)) for (const operator of OPERATORS.slice(0, 3)) search.terms(thirds, [b, a], operator);
+    for (const b of operands.slice(0, i)) for (const operator of OPERATORS.slice(0, 3)) search.pair(thirds, b, a, operator);
   }
 }

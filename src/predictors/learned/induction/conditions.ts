@@ -1,5 +1,5 @@
 import { obtain } from '../../../core/collections.js';
-import { roundestBetween } from '../formulas/arithmetic.js';
+import { roundestBetween } from '../formulas/lines.js';
 import { numberIn, secondsIn } from '../formulas/values.js';
 import type { Column } from './columns.js';
 import type { Variable } from './variables.js';

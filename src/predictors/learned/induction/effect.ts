@@ -40,6 +40,9 @@ export function confidenceOf(clause: Clause): number {
   return earned / (earned + clause.wrong + 0.12 + 0.25 * Math.min(cost, 3));
 }
 
+export const keeping = (effects: readonly Effect[], wanted: (clause: Clause) => boolean): Effect[] =>
+  effects.map((effect) => ({ ...effect, clauses: effect.clauses.filter(wanted) }));
+
 function describeTrigger({ table, event }: Trigger): string {
   const happenings: Record<string, string> = { '#insert': 'inserted', '#update': 'updated', '#delete': 'deleted', [WRITTEN]: 'written', [REFUSED]: 'refused' };
   return event.startsWith('#') ? `${table} is ${happenings[event] ?? 'inserted'}` : `${table}.${event} changes`;

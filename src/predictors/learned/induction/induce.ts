@@ -32,6 +32,18 @@ const MARGIN = 0.12;
 /** Of two links of a chain that explain a change about equally well, the one that the focus goes through is the useful one. */
 const OUT_OF_FOCUS = 0.85;
 
+const GOOD = 0.82;
+
+const byQuality = (a: Proposal, b: Proposal): number => b.quality - a.quality;
+const explanationKey = ({ name, ends }: Slot, { trigger, sites }: Exhibits): string => `${name} ${triggerKey(trigger)} ${ends.length} ${sites.length}`;
+
+/** @param foresight How far it counts to know when a field changes, without knowing to what. */
+const scoreOf = ({ score, foreseen, due, exhibits }: Explanation, foresight: number): number =>
+  (score + foreseen * foresight) * (1 - Math.min(0.9, pathCost(exhibits.trigger) / due));
+
+const proposalOf = (slot: Slot, explanation: Explanation): Proposal =>
+  ({ slot, explanation, quality: (scoreOf(explanation, 1) / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / slot.ends.length) });
+
 const stampOf = ({ ends }: Slot): number => sum(ends.map(({ lesson }) => lesson.scene.version + 1));
 
 /** A new record's field that one cheap formula always gives: no later finding could improve on that. */
@@ -76,11 +88,14 @@ class Induction {
       const stamp = stampOf(slot) + (this.focus?.version ?? 0);
       if (this.proposals.get(slot.name)?.stamp !== stamp) this.proposals.set(slot.name, { stamp, proposal: this.propose(slot) });
       return this.proposals.get(slot.name)!.proposal ?? [];
-    }).sort((a, b) => b.quality - a.quality);
+    }).sort(byQuality);
+    this.deepen(proposals);
 
+    // A slot that nothing explains yet is left for a later round, when more is in sight.
+    const viable = proposals.filter(({ explanation }) => explanation.clauses.length > 0);
     const claimed = new Set<Lesson>();
-    const chosen = proposals.filter(({ slot, explanation, quality }) => {
-      const waits = quality < proposals[0]!.quality - MARGIN && !isObvious(explanation) && slot.ends.some(({ lesson }) => claimed.has(lesson));
+    const chosen = viable.filter(({ slot, explanation, quality }) => {
+      const waits = quality < viable[0]!.quality - MARGIN && !isObvious(explanation) && slot.ends.some(({ lesson }) => claimed.has(lesson));
       if (!waits) for (const { lesson } of slot.ends) claimed.add(lesson);
       return !waits;
     });
@@ -89,7 +104,20 @@ class Induction {
     for (const effect of effects) for (const lesson of this.witnessesOf(effect.trigger)) this.runners.get(lesson)!.fire(effect);
     this.effects.push(...effects);
     for (const [at, lesson] of this.lessons.entries()) if (lesson.scene.version !== versions[at]) this.runners.get(lesson)!.settle(this.effects);
-    return proposals.length > 0;
+    return viable.length > 0;
+  }
+
+  /** The far variables are dear, so they are tried only while no proposal is good, and only until one is. */
+  private deepen(proposals: Proposal[]): void {
+    for (const proposal of proposals[0] && proposals[0].quality < GOOD ? proposals : []) {
+      const { slot, explanation: { exhibits, thorough } } = proposal;
+      if (thorough) continue;
+      const explanation = this.exhibitsOf(exhibits.trigger).explain(slot.field, this.effects, true);
+      this.explanations.set(explanationKey(slot, exhibits), explanation);
+      Object.assign(proposal, proposalOf(slot, explanation));
+      if (proposal.quality >= GOOD) break;
+    }
+    proposals.sort(byQuality);
   }
 
   private slots(wanted: (field: string) => boolean): Slot[] {
@@ -139,18 +167,15 @@ class Induction {
     const triggers = likelyTriggers(slot, (trigger) => this.witnessesOf(trigger), (key) => this.accepted.has(`${slot.name} ${key}`), favour);
     if (triggers.every((trigger) => favour(trigger) < 1)) return undefined;
     let best: { explanation: Explanation; score: number } | undefined;
-    for (const [place, trigger] of triggers.entries()) {
+    for (const trigger of triggers) {
       const exhibits = this.exhibitsOf(trigger);
-      const key = `${slot.name} ${triggerKey(trigger)} ${slot.ends.length} ${exhibits.sites.length}`;
-      const explanation = obtain(this.explanations, key, () => exhibits.explain(slot.field, this.effects, place === 0));
-      const score = favour(trigger) * explanation.score * (1 - Math.min(0.9, pathCost(trigger) / explanation.due));
-      if (explanation.clauses.length > 0 && score > (best?.score ?? 0) + 0.01) best = { explanation, score };
+      const explanation = obtain(this.explanations, explanationKey(slot, exhibits), () => exhibits.explain(slot.field, this.effects, false));
+      const score = favour(trigger) * scoreOf(explanation, 0.3);
+      if (!best || score > best.score + 0.01) best = { explanation, score };
       const whole = explanation.dueSites === slot.ends.length;
       if (whole && (trigger.event.startsWith('#inserts') || (explanation.flawless && explanation.clauses.every(({ tests }) => tests.length === 0)))) break;
     }
-    if (!best) return undefined;
-    const { explanation, score } = best;
-    return { slot, explanation, quality: ((score + explanation.foreseen) / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / slot.ends.length) };
+    return best && proposalOf(slot, best.explanation);
   }
 
   private exhibitsOf(trigger: Trigger): Exhibits {

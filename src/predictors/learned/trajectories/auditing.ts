@@ -5,6 +5,9 @@ import type { Request } from '../induction/scene.js';
 import type { Witness } from './strays.js';
 
 
+/** A step this near is taken to come from the same instance. */
+const NEAR = 0.3;
+
 interface Trial {
   request: Request;
   nearness: number;
@@ -37,7 +40,9 @@ export class Auditing {
     const tables = [...groupBy(this.trials, ({ request }) => request.table).values()]
       .map((trials) => ({ nearness: Math.max(...trials.map(({ nearness }) => nearness)), shown: rate(trials, 0.5, 0.001) > 0.4 }));
     const ofTable = this.trials.filter(({ request }) => request.table === table);
-    return rate(ofTable.filter((trial) => trial.tool === tool), rate(ofTable, rate(tables, 0.9, 1)), 0.8);
+    // One row shows that a table is audited, while a write may leave none for many reasons.
+    const isAudited = ofTable.some(({ shown, nearness }) => shown && nearness > NEAR);
+    return rate(ofTable.filter((trial) => trial.tool === tool), isAudited ? 0.95 : rate(ofTable, rate(tables, 0.9, 1)), isAudited ? 2.2 : 0.8);
   }
 
   /** The chance that a value which a write gives is among its rows. */
@@ -50,8 +55,8 @@ export class Auditing {
   carriesOver(): number {
     const tablesOf = ({ precedent }: Witness) => unique(precedent.strays.map(({ table }) => table));
     const trials = [...groupBy(this.witnesses, ({ precedent }) => precedent.step.tool).values()].flatMap((steps) => {
-      const near = steps.filter(({ nearness }) => nearness > 0.3);
-      const far = groupBy(steps.filter(({ nearness }) => nearness <= 0.3).flatMap(tablesOf), (table) => table);
+      const near = steps.filter(({ nearness }) => nearness > NEAR);
+      const far = groupBy(steps.filter(({ nearness }) => nearness <= NEAR).flatMap(tablesOf), (table) => table);
       const usual = [...far].filter(([, seen]) => seen.length * 2 > steps.length - near.length).map(([table]) => table);
       return near.length === 0 ? [] : usual.map((table) => ({ nearness: 1, shown: near.some((witness) => tablesOf(witness).includes(table)) }));
     });

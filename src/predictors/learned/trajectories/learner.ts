@@ -4,6 +4,7 @@ import { holdsPlaceholder, replaceIds } from '../../../core/placeholders.js';
 import type { Change } from '../../../core/prediction.js';
 import type { ToolRequest } from '../../../core/predictor.js';
 import type { ToolStep } from '../../../core/transition.js';
+import { confidenceOf, keeping } from '../induction/effect.js';
 import type { Episode } from '../induction/episode.js';
 import { induce } from '../induction/induce.js';
 import type { Setting } from '../induction/scene.js';
@@ -18,9 +19,10 @@ import { LEAST_CHANCE, predictStrays, type Witness } from './strays.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** A step's truth is whatever was audited in a window of time, whoever caused it. */
-const DOUBT = 1;
+const DOUBT = 1.5;
 const MOST_EPISODES = 30;
 const LEAST_WEIGHT = 0.3;
+const LIKELY = 0.5;
 const LEAST_AUDITED = 0.55;
 
 /** Leaving one file out would study each of the others many times over. */
@@ -76,7 +78,9 @@ export class TrajectoryLearner {
     const newIds = call.writes.map((_, at) => stableId('write', earlier.length, at));
     const hide = (value: string) => replaceIds(value, (id) => (newIds.includes(id) ? '<id>' : id));
     const setting = memory.settingFor(call, newIds);
-    const simulation = new Simulation(setting, 'call').run(induce(episodesFor(setting, witnesses), { doubt: DOUBT, focus: setting }));
+    const effects = induce(episodesFor(setting, witnesses), { doubt: DOUBT, focus: setting });
+    // Stray rows take the simulated records as fact, so a doubtful change must not reach them.
+    const simulation = new Simulation(setting, 'call').run(keeping(effects, (clause) => confidenceOf(clause) >= LIKELY));
 
     const [auditing, vocabulary] = [new Auditing(witnesses), new Vocabulary(witnesses)];
     const audited = new Set(setting.requests.filter((request) => request.id !== CALL_ID && auditing.ofWrite(call.tool, request) >= LEAST_AUDITED).map(({ id }) => id));

@@ -16,7 +16,7 @@ export interface Witness {
 const BY_CHANCE = 0.03;
 /** Even another instance says something about what causes a row. */
 const LEAST_SAY = 0.3;
-export const LEAST_CHANCE = 0.35;
+export const LEAST_CHANCE = 0.41;
 const LEAST_BACKGROUND_CHANCE = 0.16;
 /** A column that only a few tools write is their effect, however many of the steps those are. */
 const LEAST_TOOLS = 3;
