@@ -6,7 +6,7 @@ import { groupBy } from '../../src/core/collections.js';
 import { messageOf } from '../../src/core/errors.js';
 import { isTrue } from '../../src/core/query/compare.js';
 import { idOf, type Row } from '../../src/core/reader.js';
-import { execute } from '../../src/engine/engine.js';
+import { execute, listRules } from '../../src/engine/engine.js';
 import { OverlayReader } from '../../src/instance/overlay-reader.js';
 import { Schema } from '../../src/instance/schema.js';
 import { loadLayers } from '../../src/instance/sources.js';
@@ -14,7 +14,8 @@ import { RowStore } from '../../src/instance/store.js';
 import { fitAction } from './real-apps/fit.js';
 
 const OPERATIONS: readonly Operation[] = ['update', 'insert', 'delete'];
-const LACKING = new Set(['unsupported_api', 'unsupported_query']);
+/** Endings that count against the API. A rule that was never reached has shown nothing, and so counts too. */
+const LACKING = new Set(['unsupported_api', 'unsupported_query', 'crash', 'not reached']);
 
 interface Trial {
   app: string;
@@ -26,9 +27,13 @@ interface Trial {
   forced: boolean;
   statements: number;
   executed: number;
+  /** What `cascade rules` finds missing in its text and in every include that it names, whether or not that code ran. */
+  missing: readonly string[];
 }
 
-async function attempt(store: RowStore, rule: Row, op: Operation, forced: boolean): Promise<Omit<Trial, 'app' | 'rule'>> {
+type Run = Omit<Trial, 'app' | 'rule' | 'missing'>;
+
+async function attempt(store: RowStore, rule: Row, op: Operation, forced: boolean): Promise<Run> {
   const state = new OverlayReader(store);
   const action = await fitAction(state, new Schema(), rule, op);
   if (forced) {
@@ -39,14 +44,14 @@ async function attempt(store: RowStore, rule: Row, op: Operation, forced: boolea
   const { trace = [], coverage = [], gaps } = await execute(state, { action, user: 'admin', now: '2026-03-02 09:00:00', seed: 'bench', explore: false, explain: true, coverage: true });
   const results = trace.flatMap((entry) => (entry.kind === 'rule' && entry.cause.sys_id === idOf(rule) ? [entry] : []));
   const stopped = results.find(({ result }) => result === 'stopped');
-  const gap = stopped && gaps.find(({ rule: name, message }) => name === stopped.cause.name && message === stopped.reason);
+  const gap = stopped && (gaps.find(({ message }) => message === stopped.reason) ?? { kind: 'crash', message: '', subject: stopped.reason });
   const has = (wanted: string) => results.some(({ result }) => result === wanted);
   const { statements = 0, executed = 0 } = coverage.find(({ cause }) => cause.sys_id === idOf(rule)) ?? {};
   const ending = gap?.kind ?? (has('threw') ? 'exception' : has('fired') ? 'end' : 'not reached');
-  return { ending, subject: gap?.kind === 'script_error' ? gap.message : gap?.subject, forced, statements, executed };
+  return { ending, subject: gap?.kind === 'script_error' ? gap.message : (gap?.subject ?? results.find(({ reason }) => reason)?.reason), forced, statements, executed };
 }
 
-async function tryRule(store: RowStore, rule: Row): Promise<Omit<Trial, 'app' | 'rule'>> {
+async function tryRule(store: RowStore, rule: Row): Promise<Run> {
   const operations = OPERATIONS.filter((op) => isTrue(rule[`action_${op}`]));
   try {
     for (const op of operations) {
@@ -72,8 +77,9 @@ function summarise(trials: readonly Trial[]) {
   return {
     'write rules': trials.length,
     'ran to the end': share(trials.filter(({ ending }) => ending === 'end').length),
-    'met no lacking API': share(trials.filter(({ ending }) => !LACKING.has(ending) && ending !== 'crash' && ending !== 'not reached').length),
+    'met no lacking API': share(trials.filter(({ ending }) => !LACKING.has(ending)).length),
     'statements executed': share(total('executed'), total('statements')),
+    'names nothing missing': share(trials.filter(({ missing }) => missing.length === 0).length),
     forced: trials.filter(({ forced }) => forced).length,
   };
 }
@@ -85,10 +91,12 @@ if (!folder) {
 }
 
 const trials: Trial[] = [];
+const unloaded: string[] = [];
 for (const entry of readdirSync(folder, { withFileTypes: true }).filter((found) => !found.isFile() && !found.name.startsWith('.'))) {
-  const layers = await loadLayers([join(folder, entry.name)], { onWarning: () => {} }).catch((error: unknown) => console.error(`${entry.name}: ${messageOf(error)}`));
+  const layers = await loadLayers([join(folder, entry.name)], { onWarning: () => {} }).catch((error: unknown) => void unloaded.push(`${entry.name}: ${messageOf(error)}`));
   const store = new RowStore(...(layers ?? []));
-  for (const rule of writeRules(store)) trials.push({ app: entry.name, rule: rule.name ?? '', ...(await tryRule(store, rule)) });
+  const missing = new Map((await listRules(store)).rules.map((rule) => [rule.sys_id, rule.missing]));
+  for (const rule of writeRules(store)) trials.push({ app: entry.name, rule: rule.name ?? '', missing: missing.get(idOf(rule)) ?? [], ...(await tryRule(store, rule)) });
 }
 
 console.table({ ...Object.fromEntries([...groupBy(trials, ({ app }) => app)].map(([app, own]) => [app, summarise(own)])), all: summarise(trials) });
@@ -98,4 +106,9 @@ for (const [ending, stopped] of groupBy(trials.filter((trial) => trial.ending !=
   console.log(`  ${ending}: ${stopped.length}: ${subjects.join(', ')}`);
   if (verbose) for (const { app, rule, subject = '' } of stopped) console.log(`      ${app}: ${rule}: ${subject}`);
 }
-process.exitCode = trials.length === 0 || trials.some(({ ending }) => ending === 'crash') ? 1 : 0;
+if (verbose) {
+  const named = [...groupBy(trials.flatMap(({ missing }) => missing), (name) => name)].toSorted(([, a], [, b]) => b.length - a.length);
+  console.log(`Named and missing: ${named.map(([name, uses]) => `${name} (${uses.length})`).join(', ')}`);
+}
+for (const message of unloaded) console.error(`Not loaded: ${message}`);
+process.exitCode = trials.length === 0 || unloaded.length > 0 || trials.some(({ ending }) => ending === 'crash') ? 1 : 0;

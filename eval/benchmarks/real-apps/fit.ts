@@ -51,6 +51,20 @@ function conditionTerms(condition: string): Term[] {
   ];
 }
 
+/** For each field that a script parses as JSON, a document with the members that the script goes on to read. */
+function jsonSamples(script: string): Values {
+  const parsed = script.matchAll(/(\w+)\s*=\s*JSON\.parse\(\s*current\.(?:getValue\(['"])?(\w+)/g);
+  return Object.fromEntries([...parsed].map(([, variable, field]) => {
+    const document: Record<string, unknown> = {};
+    for (const [, path = '', called] of script.matchAll(new RegExp(String.raw`\b${variable}((?:\.\w+)+)(\()?`, 'g'))) {
+      const names = path.split('.').slice(1, called ? -1 : undefined);
+      const holder = names.slice(0, -1).reduce((outer, name) => (outer[name] = typeof outer[name] === 'object' ? outer[name] : {}) as typeof document, document);
+      if (names.length > 0) holder[names.at(-1)!] ??= 'sample';
+    }
+    return [field, JSON.stringify(document)];
+  }));
+}
+
 /** The values before and after a write that satisfy a term, given two samples. */
 function satisfy({ operator, value, values = [] }: Term, [usual, other]: [string, string]): [before: string, after: string] {
   const unlike = (...taken: readonly string[]) => [usual, other, ''].find((sample) => !taken.includes(sample)) ?? '';
@@ -70,7 +84,7 @@ function satisfy({ operator, value, values = [] }: Term, [usual, other]: [string
 /** Seeds a state with a filled record, and returns an action on it that should meet a rule's conditions. */
 export async function fitAction(state: OverlayReader, schema: Schema, rule: Row, op: Operation): Promise<Action> {
   const table = await runOn(state, schema.table(rule.collection ?? ''));
-  const before = await sampleRow(state, schema, table, 0);
+  const before = { ...(await sampleRow(state, schema, table, 0)), ...jsonSamples(rule.script ?? '') };
   const values: Values = {};
   const [branch = []] = parseQuery(rule.filter_condition ?? '').filter;
   for (const term of [...branch.map((group) => group[0]!), ...conditionTerms(rule.condition ?? '')]) {

@@ -3,6 +3,7 @@ import { is, isIn, where } from '../../core/query/filter.js';
 import { readOne, type Reading } from '../../core/reading.js';
 import { configurationRead, hiddenReason } from '../../instance/schema.js';
 import type { RuleListing } from '../execution.js';
+import { isPlatformName } from '../host/language.js';
 import { compile, type Script } from '../script/compile.js';
 import type { Sandbox } from '../script/sandbox.js';
 import type { Configuration } from './configuration.js';
@@ -11,6 +12,10 @@ import { byOrder, PHASES, ruleFrom, type Rule } from './rule.js';
 
 /** What a script's surroundings define for it. */
 const AMBIENT = new Set(['current', 'previous', 'event', 'g_scratchpad', 'module', 'exports', 'require']);
+
+/** A name in lower case that is never called is a variable that its author forgot to declare, not an API. */
+const isVariable = (name: string, { source }: Script): boolean =>
+  /^[a-z_]\w*$/.test(name) && !isPlatformName(name) && !new RegExp(String.raw`(?<![\w.])${name}\s*\(`).test(source);
 
 /** Finds what scripts name and we lack, without running them. */
 class SupportCheck {
@@ -22,6 +27,7 @@ class SupportCheck {
 
   *missingFrom(rule: Rule): Reading<string[]> {
     const missing = new Set(rule.unreadable ? ['its protected script'] : []);
+    const undeclared = new Set<string>();
     const namespace = (yield* this.library.namespaceOf(rule.scope)) ?? GLOBAL;
     const reached = new Map<string, { script: Script; from?: Include }>([['condition', { script: compile(rule.condition) }], ['script', { script: compile(rule.script) }]]);
     const reach = (include: Include) => {
@@ -42,11 +48,15 @@ class SupportCheck {
         if (name === '' || AMBIENT.has(name) || !this.lack(path)) continue;
         const { include } = yield* this.library.include(name, qualifier ?? (from?.namespace || namespace), qualifier !== undefined);
         if (include) reach(include);
-        else if (!this.shared.has(name)) missing.add(this.lack(path));
+        else if (this.shared.has(name)) continue;
+        else if (this.lack(path) !== name || !isVariable(name, script)) missing.add(this.lack(path));
+        // An include's slip lies on a path that few of its callers take.
+        else if (!from) undeclared.add(name);
       }
     }
     const defined = new Set([...reached.values()].flatMap(({ script }) => [...script.functions, ...script.variables]));
-    return [...missing].filter((name) => !defined.has(name)).toSorted();
+    const unmet = (names: Set<string>) => [...names].filter((name) => !defined.has(name)).toSorted();
+    return [...unmet(missing), ...unmet(undeclared).map((name) => `${name} (an undeclared variable)`)];
   }
 
   /** The part of a path that the Glide API lacks; empty when it has all of it. */

@@ -1,14 +1,19 @@
 import { call } from './bridge.js';
 import { platformObject, text } from './platform-object.js';
 import { GlideRecord } from './record.js';
+import { columnOf } from './user.js';
 
-const unreadable = (): never => call('stop', 'unknown_content', "It reads an attachment's content, which is not fetched.", 'sys_attachment');
+/** What a stream knows of its attachment. It can be handed on, and not read. */
+const sizes = new WeakMap<object, string>();
 
 function attach(table: unknown, id: unknown, values: Readonly<Record<string, unknown>>): string | null {
   const attachment = new GlideRecord('sys_attachment');
   for (const [field, value] of Object.entries({ table_name: table, table_sys_id: id, ...values })) attachment.setValue(field, value);
   return attachment.insert();
 }
+
+const attachTo = (record: GlideRecord, name: unknown, type: unknown, size: unknown): string | null =>
+  attach(record.getTableName(), record.getUniqueValue(), { file_name: name, content_type: type, size_bytes: size });
 
 /** Attachments as `sys_attachment` rows. Their bytes are neither read nor predicted. */
 export class GlideSysAttachment {
@@ -32,18 +37,21 @@ export class GlideSysAttachment {
     return found;
   }
 
-  write(record: GlideRecord, name: unknown, type: unknown): string | null {
-    return attach(record.getTableName(), record.getUniqueValue(), { file_name: name, content_type: type });
+  write(record: GlideRecord, name: unknown, type: unknown, content: unknown): string | null {
+    return attachTo(record, name, type, call('byteLength', text(content), 'utf8'));
   }
 
-  writeBase64(record: GlideRecord, name: unknown, type: unknown): string | null { return this.write(record, name, type); }
-  writeContentStream(record: GlideRecord, name: unknown, type: unknown): string | null { return this.write(record, name, type); }
+  writeBase64(record: GlideRecord, name: unknown, type: unknown, content: unknown): string | null {
+    return attachTo(record, name, type, call('byteLength', text(content), 'base64'));
+  }
 
-  /** A stream can be handed on to `writeContentStream` without being read. */
-  getContentStream(): object { return platformObject('GlideScriptableInputStream', {}); }
-  getContent(): never { return unreadable(); }
-  getContentBase64(): never { return unreadable(); }
-  getBytes(): never { return unreadable(); }
+  writeContentStream(record: GlideRecord, name: unknown, type: unknown, stream: object): string | null { return attachTo(record, name, type, sizes.get(stream) ?? ''); }
+
+  getContentStream(id: unknown): object {
+    const stream = platformObject('GlideScriptableInputStream', {});
+    sizes.set(stream, columnOf('sys_attachment', 'size_bytes', { sys_id: text(id) })[0] ?? '');
+    return stream;
+  }
 
   deleteAttachment(id: unknown): void {
     const found = new GlideRecord('sys_attachment');

@@ -1,4 +1,5 @@
 import type { GivenTerm, GroupPlace } from '../host/queries.js';
+import { accessAllowed } from './access.js';
 import { call } from './bridge.js';
 import { lackingMembers, stored, text } from './platform-object.js';
 
@@ -28,6 +29,11 @@ export class GlideQueryCondition {
     if (this.#place[1] !== undefined) this.#place = place;
     return new GlideQueryCondition(this.#handle, place);
   }
+
+  addSystemCondition(...values: unknown[]): GlideQueryCondition { return this.addCondition(...values); }
+  addSystemOrCondition(...values: unknown[]): GlideQueryCondition { return this.addOrCondition(...values); }
+  addUserCondition(...values: unknown[]): GlideQueryCondition { return accessAllowed('addUserCondition') && this.addCondition(...values); }
+  addUserOrCondition(...values: unknown[]): GlideQueryCondition { return accessAllowed('addUserOrCondition') && this.addOrCondition(...values); }
 }
 
 Object.setPrototypeOf(GlideQueryCondition.prototype, lackingMembers('GlideQueryCondition'));

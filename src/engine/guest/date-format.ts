@@ -1,4 +1,5 @@
-import { formatTime, parseTime } from '../../core/time.js';
+import { DAY, formatTime, parseTime } from '../../core/time.js';
+import { call } from './bridge.js';
 
 const MONTHS = ['January', 'February', 'March', 'April', 'May', 'June', 'July', 'August', 'September', 'October', 'November', 'December'];
 const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
@@ -17,6 +18,7 @@ export function formatPattern(ms: number, pattern: string): string {
       case 'y': case 'Y': return width === 2 ? pad(date.getUTCFullYear() % 100) : String(date.getUTCFullYear());
       case 'M': return width > 2 ? named(MONTHS, date.getUTCMonth(), width) : pad(date.getUTCMonth() + 1, width);
       case 'd': return pad(date.getUTCDate(), width);
+      case 'D': return pad(Math.floor((ms - Date.UTC(date.getUTCFullYear(), 0, 1)) / DAY) + 1, width);
       case 'E': return named(WEEKDAYS, date.getUTCDay(), width);
       case 'u': return String(date.getUTCDay() || 7);
       case 'H': return pad(date.getUTCHours(), width);
@@ -45,7 +47,7 @@ export function parsePattern(text: string, pattern: string): number | undefined 
   const source = pattern.replace(TOKEN, (token, letter?: string) => {
     if (!letter) return token.replace(/^'(.+)'$/, '$1').replace(/[^\w\s]/g, '\\$&');
     letters.push(letter);
-    return 'EazZX'.includes(letter) || (letter === 'M' && token.length > 2) ? '([\\w+:-]+)' : `(\\d{1,${Math.max(token.length, letter === 'y' ? 4 : 2)}})`;
+    return 'EazZX'.includes(letter) || (letter === 'M' && token.length > 2) ? '([\\w+:-]+)' : `(\\d{1,${Math.max(token.length, letter === 'y' && token.length !== 2 ? 4 : 2)}})`;
   });
   const found = new RegExp(`^${source}`).exec(text.trim());
   return found ? assemble(Object.fromEntries(letters.map((letter, at) => [letter, found[at + 1]]))) : undefined;
@@ -59,7 +61,17 @@ export function parseLoosely(text: string): number | undefined {
   if (first === '') return undefined;
   const time = { H, m, s, a };
   if (first.length === 4) return assemble({ y: first, M: second, d: third, ...time });
-  return assemble({ M: first, d: second, y: third, ...time }) ?? assemble({ d: first, M: second, y: third, ...time });
+  // Each format with dots has the day first.
+  const monthFirst = /^\s*\d+\./.test(text) ? undefined : assemble({ M: first, d: second, y: third, ...time });
+  return monthFirst ?? assemble({ d: first, M: second, y: third, ...time });
+}
+
+const DATE_STYLES: Readonly<Record<string, string>> = { short: 'M/d/yy', medium: 'MMM d, yyyy', long: 'MMMM d, yyyy', full: 'EEEE, MMMM d, yyyy' };
+
+/** The pattern of a named style. Only American English is known. */
+export function stylePattern(style: string, language: string): string {
+  const pattern = /^(en(-US)?)?$/i.test(language) ? DATE_STYLES[style.toLowerCase()] : undefined;
+  return pattern ?? call('stop', 'unsupported_api', `It writes a date in the style "${`${style} ${language}`.trim()}", which we lack.`, 'getDisplayValueLang');
 }
 
 export const formatDate = (ms: number): string => formatTime(ms).slice(0, 10);

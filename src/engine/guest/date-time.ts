@@ -1,9 +1,10 @@
 import { addMonths, DAY, durationText, formatTime, HOUR, MINUTE, parseTime, SECOND } from '../../core/time.js';
 import { call } from './bridge.js';
-import { formatDate, formatPattern, pad, parseLoosely, parsePattern } from './date-format.js';
+import { formatDate, formatPattern, pad, parseLoosely, parsePattern, stylePattern } from './date-format.js';
 import { STORED, text } from './platform-object.js';
 
 const MS = Symbol('ms');
+const GIVEN = Symbol('given');
 
 export const dayStart = (ms: number): number => Math.floor(ms / DAY) * DAY;
 
@@ -21,12 +22,18 @@ function parseSpan(value: string): number | undefined {
   return parts && parts[0]! * DAY + parts[1]! * HOUR + parts[2]! * MINUTE + parts[3]! * SECOND;
 }
 
+/** Milliseconds, or a time or duration as an object or a field. */
+const spanOf = (value: unknown): number => (value instanceof GlideDateTime ? value[MS] : (parseTime(text(value)) ?? Number(value)));
+
 export class GlideDateTime {
   /** NaN when it holds no valid time. */
   [MS]: number;
+  /** The last value that it was given, for the error message. */
+  [GIVEN]: unknown;
 
   constructor(value?: unknown) {
     this[MS] = value === undefined ? call('now') : msOf(value);
+    this[GIVEN] = value;
   }
 
   static subtract(start: unknown, end: unknown): GlideDuration {
@@ -34,17 +41,17 @@ export class GlideDateTime {
   }
 
   [STORED](): string { return this.getValue(); }
-  [Symbol.toPrimitive](hint: string): string | number { return hint === 'number' ? this.getNumericValue() : this.toString(); }
   toString(): string { return this.getValue(); }
   toJSON(): object { return {}; }
 
   isValid(): boolean { return !Number.isNaN(this[MS]); }
   hasDate(): boolean { return this.isValid(); }
-  getErrorMsg(): string | null { return this.isValid() ? null : 'Could not parse DateTime'; }
+  getErrorMsg(): string | null { return this.isValid() ? null : `Could not parse DateTime: ${text(this[GIVEN])}`; }
   getValue(): string { return this.isValid() ? formatTime(this[MS]) : ''; }
   getNumericValue(): number { return this[MS] || 0; }
   getDisplayValue(): string { return local(this.getValue()); }
   getDisplayValueInternal(): string { return local(this.getValue()); }
+  getDisplayValueLang(style: unknown, language?: unknown): string { return local(this.getByFormat(`${stylePattern(text(style), text(language))} HH:mm:ss`)); }
   getDisplayValueWithoutTZ(): string { return this.getValue(); }
   getInternalFormattedLocalTime(): string { return local(this.getValue().slice(11)); }
   getUserFormattedLocalTime(): string { return this.getInternalFormattedLocalTime(); }
@@ -53,11 +60,17 @@ export class GlideDateTime {
   getDSTOffset(): number { return local(0); }
   isDST(): boolean { return local(false); }
 
-  setValue(value: unknown): void { this[MS] = msOf(value); }
+  setValue(value: unknown): void { this[MS] = msOf((this[GIVEN] = value)); }
+  setInitialValue(value: unknown): void { this.setValue(value); }
   setGlideDateTime(value: unknown): void { this.setValue(value); }
   setNumericValue(ms: unknown): void { this[MS] = Number(ms); }
-  setValueUTC(value: unknown, pattern: unknown): void { this[MS] = parsePattern(text(value), text(pattern)) ?? NaN; }
   setDisplayValueInternal(value: unknown): void { this.setValue(local(value)); }
+  setDisplayValueInternalWithAlternates(value: unknown): void { this.setValue(local(value)); }
+
+  setValueUTC(value: unknown, pattern: unknown): void {
+    this[MS] = parsePattern(text((this[GIVEN] = value)), text(pattern)) ?? NaN;
+    if (!this.isValid()) throw new Error(this.getErrorMsg()!);
+  }
 
   setDisplayValue(value: unknown, pattern?: unknown): void {
     if (pattern === undefined) this.setValue(local(value));
@@ -65,9 +78,9 @@ export class GlideDateTime {
   }
 
   /** Milliseconds, a GlideTime or a GlideDuration. */
-  add(span: unknown): void { this[MS] += span instanceof GlideDateTime ? span[MS] : Number(span); }
-  addSeconds(count: unknown): void { this.add(Math.trunc(Number(count)) * SECOND); }
-  addDaysUTC(count: unknown): void { this.add(Math.trunc(Number(count)) * DAY); }
+  add(span: unknown): void { this[MS] += spanOf(span); }
+  addSeconds(count: unknown): void { this[MS] += Math.trunc(Number(count)) * SECOND; }
+  addDaysUTC(count: unknown): void { this[MS] += Math.trunc(Number(count)) * DAY; }
   addWeeksUTC(count: unknown): void { this.addDaysUTC(Number(count) * 7); }
   addYearsUTC(count: unknown): void { this.addMonthsUTC(Number(count) * 12); }
 
@@ -80,7 +93,7 @@ export class GlideDateTime {
   /** With two times it gives the span between them; with one span it moves this time back. */
   subtract(first: unknown, second?: unknown): GlideDuration | undefined {
     if (second !== undefined) return GlideDateTime.subtract(first, second);
-    this.add(-(first instanceof GlideDateTime ? first[MS] : Number(first)));
+    this.add(-spanOf(first));
     return undefined;
   }
 
@@ -95,6 +108,8 @@ export class GlideDateTime {
   getTime(): GlideTime { return new GlideTime(this[MS] - dayStart(this[MS])); }
   getLocalDate(): GlideDate { return local(this.getDate()); }
   getLocalTime(): GlideTime { return local(this.getTime()); }
+  getUTCMidnight(weekday: unknown): GlideDateTime { return new GlideDateTime(dayStart(this[MS]) + (Number(weekday) - this.getDayOfWeekUTC()) * DAY); }
+  getSpanTime(weekday: unknown): GlideTime { return new GlideTime(this[MS] - this.getUTCMidnight(weekday)[MS]); }
 
   getYearUTC(): number { return new Date(this[MS]).getUTCFullYear(); }
   getMonthUTC(): number { return new Date(this[MS]).getUTCMonth() + 1; }
@@ -130,6 +145,9 @@ export class GlideDate extends GlideDateTime {
 
   override getValue(): string { return this.isValid() ? formatDate(this[MS]) : ''; }
   override setValue(value: unknown): void { this[MS] = dayStart(msOf(value)); }
+  override getDisplayValueLang(style: unknown, language?: unknown): string { return this.getByFormat(stylePattern(text(style), text(language))); }
+  getDisplayValueEx(style: unknown): string { return this.getDisplayValueLang(style); }
+  setDisplayValueEx(value: unknown, style: unknown): void { this.setValueUTC(value, stylePattern(text(style), '').replace('/yy', '/y')); }
   getYearNoTZ(): number { return this.getYearUTC(); }
   getMonthNoTZ(): number { return this.getMonthUTC(); }
   getDayOfMonthNoTZ(): number { return this.getDayOfMonthUTC(); }
@@ -141,6 +159,7 @@ export class GlideTime extends GlideDateTime {
   }
 
   override getDisplayValue(): string { return local(this.getValue().slice(11)); }
+  override getDisplayValueInternal(): string { return this.getDisplayValue(); }
   override setValue(value: unknown): void { this[MS] = parseSpan(text(value)) ?? msOf(value); }
   getHourOfDayUTC(): number { return new Date(this[MS]).getUTCHours(); }
   getHourUTC(): number { return this.getHourOfDayUTC() % 12; }
@@ -162,11 +181,13 @@ export class GlideDuration extends GlideDateTime {
   }
 
   override add(other: unknown): GlideDuration { return new GlideDuration(this[MS] + new GlideDuration(other)[MS]); }
-  override subtract(other: unknown): GlideDuration { return new GlideDuration(this[MS] - new GlideDuration(other)[MS]); }
-  override addSeconds(count: unknown): void { this[MS] += Number(count) * SECOND; }
   getDayPart(): number { return Math.trunc(this[MS] / DAY); }
   getRoundedDayPart(): number { return Math.ceil(this[MS] / DAY - 0.5) || 0; }
   getDurationValue(): string { return `${this.getDayPart() ? `${this.getDayPart()} ` : ''}${formatTime(Math.abs(this[MS])).slice(11)}`; }
+
+  override subtract(first: unknown, second?: unknown): GlideDuration {
+    return second === undefined ? new GlideDuration(this[MS] - new GlideDuration(first)[MS]) : GlideDateTime.subtract(first, second);
+  }
 
   override getByFormat(pattern: unknown): string {
     return super.getByFormat(text(pattern).replace(/d+/, (days) => `'${pad(this.getDayPart(), days.length)}'`));

@@ -1,17 +1,19 @@
 import { parseTime } from '../../core/time.js';
 import type { FieldKind } from '../host/fields.js';
+import { accessAllowed } from './access.js';
 import { act, call } from './bridge.js';
 import { GlideDate, GlideDateTime, GlideDuration, GlideTime } from './date-time.js';
 import { GlideElementDescriptor } from './descriptor.js';
+import { escapeAttribute, escapeText } from './markup.js';
 import { javaList, missingMember, stored, STORED, text } from './platform-object.js';
-import { recordFor, type GlideRecord } from './record.js';
+import { recordFor, variablesOf, type GlideRecord } from './record.js';
 
 /** Kept under a symbol, since any name could also be a field to dot-walk to. */
 const AT = Symbol('at');
 
 /** A live view of one field of a record: it shows whichever row the record stands on now. */
 export class GlideElement {
-  readonly [AT]: { handle: number; path: string; kind: FieldKind };
+  readonly [AT]: { handle: number; path: string; kind: FieldKind; error?: string };
 
   constructor(handle: number, path: string, kind: FieldKind) {
     this[AT] = { handle, path, kind };
@@ -29,18 +31,31 @@ export class GlideElement {
   getValue(): string | null { return call('rawValue', this[AT].handle, this[AT].path); }
   getDisplayValue(longest?: number): string { return (call('display', this[AT].handle, this[AT].path) ?? '').slice(0, longest); }
   getChoiceValue(): string { return this.getDisplayValue(); }
-  getHTMLValue(): string { return this[STORED](); }
+  getDisplayValueExt(longest: number, fallback: unknown): string { return this.getDisplayValue(longest) || text(fallback); }
+  getTextAreaDisplayValue(): string { return escapeText(this.getDisplayValue()); }
+  getHTMLValue(longest?: number): string { return this[STORED]().slice(0, longest); }
+  getHTMLValueExt(longest: number, fallback: unknown): string { return this.getHTMLValue(longest) || text(fallback); }
+  getEscapedValue(): string { return escapeAttribute(this); }
+  getXMLValue(): string { return escapeText(this); }
+  getElementValue(field: unknown): string | null { return this.getGlideRecord().getValue(field); }
+  getGlideRecord(): GlideRecord { return recordFor(this[AT].handle, call('state', this[AT].handle).table); }
   getJournalEntry(count: unknown = 1): string { return call('journal', this[AT].handle, this[AT].path, Number(count)); }
-  getChoices(): string[] { return javaList(call('choices', this[AT].handle, this[AT].path).map(({ value }) => value)); }
   getRefRecord(): GlideRecord { return recordFor(...call('referenced', this[AT].handle, this[AT].path)); }
   getCurrencyValue(): string { return this[STORED](); }
   getReferenceValue(): string { return this[STORED](); }
+
+  getChoices(dependent?: unknown): string[] {
+    if (text(dependent)) missingMember('GlideElement', 'getChoices(dependent)');
+    return javaList(call('choices', this[AT].handle, this[AT].path).map(({ value }) => value));
+  }
 
   setValue(value: unknown): void { act('set', this[AT].handle, this[AT].path, stored(value), 'setValue'); }
   setDisplayValue(value: unknown): void { act('set', this[AT].handle, this[AT].path, stored(value), 'display'); }
   setJournalEntry(value: unknown): void { act('set', this[AT].handle, this[AT].path, stored(value), 'assign'); }
   setDateNumericValue(ms: unknown): void { this.setValue(new GlideDateTime(Number(ms))); }
-  setError(message: unknown): void { act('message', 'error', text(message)); }
+  setInitialValue(value: unknown): void { this.setValue(value); }
+  setError(message: unknown): void { act('message', 'error', (this[AT].error = text(message))); }
+  getError(): string | null { return this[AT].error ?? null; }
 
   changes(): boolean { return call('changes', this[AT].handle, this[AT].path); }
   changesTo(value: unknown): boolean { return call('changes', this[AT].handle, this[AT].path, 'to', text(value)); }
@@ -61,7 +76,8 @@ export class GlideElement {
   getED(): GlideElementDescriptor { return new GlideElementDescriptor(call('describeField', this[AT].handle, this[AT].path)!); }
   getName(): string { return this[AT].path.split('.').at(-1)!; }
   getLabel(): string { return this.getED().getLabel(); }
-  getTableName(): string { return this.getED().getTableName(); }
+  getTableName(): string { return call('describeField', this[AT].handle, this[AT].path)!.table; }
+  getBaseTableName(): string { return this.getED().getTableName(); }
   getReferenceTable(): string { return this.getED().getReference(); }
   getAttribute(name: unknown): string | null { return this.getED().getAttribute(name); }
   getBooleanAttribute(name: unknown): boolean { return this.getAttribute(name) === 'true'; }
@@ -70,11 +86,7 @@ export class GlideElement {
   canRead(): boolean { return accessAllowed('canRead'); }
   canWrite(): boolean { return accessAllowed('canWrite'); }
   canCreate(): boolean { return accessAllowed('canCreate'); }
-}
-
-/** Access rules are not evaluated, so only an administrator's answer is known. */
-export function accessAllowed(method: string): true {
-  return call('hasRole', [], false) || call('stop', 'unsupported_api', `It calls ${method} for a user who is no administrator, and we lack access controls.`, method);
+  hasRightsTo(): boolean { return accessAllowed('hasRightsTo'); }
 }
 
 function primitive(element: GlideElement): string | number | boolean {
@@ -120,6 +132,7 @@ function walk(element: GlideElement, name: string): GlideElement | undefined {
 Object.setPrototypeOf(GlideElement.prototype, new Proxy({}, {
   get(target, key, element: GlideElement) {
     if (typeof key !== 'string' || key in target || !element[AT]) return Reflect.get(target, key, element);
+    if (key === 'variables' && element[AT].kind === 'reference') return variablesOf(element.getRefRecord());
     const walked = walk(element, key);
     if (walked || !(key in String.prototype)) return walked ?? missingMember('GlideElement', key);
     const value = element[STORED]();

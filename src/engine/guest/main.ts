@@ -15,37 +15,50 @@ import { GlideQuery } from './query/glide-query.js';
 import { GlideRecord, GlideRecordSecure } from './record.js';
 import { install } from './runtime.js';
 import { DurationCalculator, GlideSchedule } from './schedule.js';
+import { GlidePluginManager, GlideScriptedExtensionPoint } from './stock/applications.js';
 import { ArrayUtil } from './stock/arrays.js';
 import {
   GlideChoiceList, GlideDBObjectManager, GlideRecordUtil, GlideScriptRecordUtil, GlideTableDescriptor, GlideTableHierarchy, NumberManager, TableUtils, TaskStateUtil,
 } from './stock/tables.js';
 import { GlideDigest, GlideGuid, GlideProperties, GlideSecureRandomUtil, GlideStringUtil } from './stock/text.js';
-import { AbstractAjaxProcessor, GSLog, JSUtil, LegacyJson } from './stock/values.js';
-import { gs } from './system.js';
-import { GlideUser, session } from './user.js';
+import { AbstractAjaxProcessor, DateTimeUtils, GSLog, JSUtil, LegacyJson } from './stock/values.js';
+import { console, gs } from './system.js';
+import { GlideImpersonate, GlideUser, session } from './user.js';
+import { XMLDocument2 } from './xml/document.js';
 
-const CLASSES = {
-  ArrayUtil, DurationCalculator, GlideAggregate, GlideDate, GlideDateTime, GlideDigest, GlideDuration, GlideElement, GlideEmailOutbound, GlideEvaluator,
-  GlideFilter, GlideQuery, GlideRecordSecure, GlideRecordUtil, GlideSchedule, GlideScopedEvaluator, GlideScriptRecordUtil, GlideSysAttachment,
-  GlideTableDescriptor, GlideTableHierarchy, GlideTime, GlideUser, GSLog, NumberManager, Optional, Stream, TableUtils, TaskStateUtil, Workflow,
-  GlideController: GlideEvaluator,
-  JSONParser: LegacyJson,
-};
+const asPlatformClasses = (classes: Readonly<Record<string, abstract new (...values: never[]) => object>>) =>
+  Object.fromEntries(Object.entries(classes).map(([name, made]) => [name, platformClass(name, made)]));
 
-extendLanguage();
-install({
-  ...Object.fromEntries(Object.entries(CLASSES).map(([name, made]) => [name, platformClass(name, made)])),
-  // A record guards its own members, and a script's subclass must be able to have any.
+const API = {
+  // A record guards its own members.
   GlideRecord: platformClass('GlideRecord', GlideRecord, false),
-  AbstractAjaxProcessor: platformClass('AbstractAjaxProcessor', AbstractAjaxProcessor, false),
+  ...asPlatformClasses({
+    GlideAggregate, GlideDateTime, GlideDate, GlideDigest, GlideDuration, GlideElement, GlideEmailOutbound, GlideEvaluator, GlideFilter, GlideImpersonate,
+    GlidePluginManager, GlideRecordSecure, GlideSchedule, GlideScopedEvaluator, GlideScriptedExtensionPoint, GlideScriptRecordUtil, GlideSysAttachment,
+    GlideTableDescriptor, GlideTableHierarchy, GlideTime, GlideUser, XMLDocument2,
+    GlideController: GlideEvaluator,
+  }),
   JSON: LegacyJson,
   GlideSession: platformObject('GlideSession', { get: () => session }),
-  Class, gs, JSUtil, GlideChoiceList, GlideDBObjectManager, GlideGuid, GlideProperties, GlideSecureRandomUtil, GlideStringUtil,
+  Class, console, gs, GlideChoiceList, GlideDBObjectManager, GlideGuid, GlideProperties, GlideSecureRandomUtil, GlideStringUtil,
+};
+
+const STOCK_INCLUDES = {
+  ...asPlatformClasses({
+    ArrayUtil, DateTimeUtils, DurationCalculator, GlideQuery, GlideRecordUtil, GSLog, NumberManager, Optional, Stream, TableUtils, TaskStateUtil, Workflow,
+    JSONParser: LegacyJson,
+  }),
+  // A script's subclass must be able to have any member.
+  AbstractAjaxProcessor: platformClass('AbstractAjaxProcessor', AbstractAjaxProcessor, false),
+  JSUtil,
   getMyGroups: (): string[] => new GlideUser().getMyGroups(),
   getNextObjNumber: (): string => act('nextNumber', null, false),
   getNextObjNumberPadded: (): string => act('nextNumber', null, true),
   j2js: (value: unknown): unknown => (Array.isArray(value) ? [...value] : value),
-}, {
+};
+
+extendLanguage();
+install(API, STOCK_INCLUDES, {
   sn_ws: { RESTMessageV2: platformClass('sn_ws.RESTMessageV2', RESTMessageV2), SOAPMessageV2: platformClass('sn_ws.SOAPMessageV2', RESTMessageV2) },
   sn_fd: { FlowAPI, Flow: asyncStarter('Flow'), Subflow: asyncStarter('Subflow') },
 });

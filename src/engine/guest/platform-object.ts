@@ -42,11 +42,21 @@ export const lackingMembers = (name: string): object => platformObject(name, {})
 /** A class as scripts know it: callable without `new`, and with gaps for the members that we lack. A record guards itself. */
 export function platformClass<T extends Constructor>(name: string, made: T, guardInstances = true): T {
   if (guardInstances && Object.getPrototypeOf(made.prototype) === Object.prototype) Object.setPrototypeOf(made.prototype, lackingMembers(name));
-  return new Proxy(made, {
+  return (made.prototype.constructor = new Proxy(made, {
     apply: (target, _, values) => Reflect.construct(target, values),
     get: (target, key) => (key in target ? Reflect.get(target, key) : missingMember(name, key)),
-  });
+  }));
 }
+
+/** Adds members that `for…in` does not list, as a class's own are not. */
+export function define(target: object, members: Readonly<Record<string, unknown>>): void {
+  for (const [name, value] of Object.entries(members)) Object.defineProperty(target, name, { value, writable: true, configurable: true });
+}
+
+/** Stands for each method that changes nothing that is predicted. `docs/glide-api.md` marks them by it. */
+function inert(): void {}
+
+export const inertMethods = (...names: string[]): Record<string, typeof inert> => Object.fromEntries(names.map((name) => [name, inert]));
 
 /** An array that also answers to the methods of a Java list, which is what global APIs return. */
 export function javaList<T>(items: T[]): T[] {
@@ -54,14 +64,14 @@ export function javaList<T>(items: T[]): T[] {
     let at = 0;
     return { hasNext: () => at < items.length, next: () => items[at++] };
   };
-  const methods = {
+  define(items, {
     size: () => items.length,
     get: (at: number) => items[at],
     isEmpty: () => items.length === 0,
     contains: (item: unknown) => items.some((other) => text(other) === text(item)),
     toArray: () => [...items],
+    add: (item: T) => items.push(item) > 0,
     iterator,
-  };
-  for (const [name, value] of Object.entries(methods)) Object.defineProperty(items, name, { value });
+  });
   return items;
 }

@@ -1,8 +1,10 @@
 import type { FieldKind } from '../host/fields.js';
+import { accessAllowed } from './access.js';
 import { act, call } from './bridge.js';
 import { GlideQueryCondition, termOf } from './condition.js';
-import { accessAllowed, GlideElement } from './element.js';
-import { flag, javaList, missingMember, stored, STORED, text } from './platform-object.js';
+import { GlideElement } from './element.js';
+import { escapeAttribute } from './markup.js';
+import { define, flag, inertMethods, javaList, missingMember, platformObject, stored, STORED, text } from './platform-object.js';
 
 /** Kept under a symbol, since any name could also be a field. */
 export const OWN = Symbol('own');
@@ -13,11 +15,15 @@ interface Own {
   table: string;
   count: number;
   position: number;
+  /** `next()` has run out of rows. */
+  pastEnd: boolean;
+  saved: number;
   elements: Map<string, GlideElement>;
 }
 
 const records = new Map<number, GlideRecord>();
 const kinds = new Map<string, FieldKind>();
+const hiding = new Map<string, boolean>();
 
 /** The object for a record that the host holds. */
 export function recordFor(handle: number, table: string): GlideRecord {
@@ -38,11 +44,28 @@ function elementOf({ handle, table, elements }: Own, path: string): GlideElement
   return element;
 }
 
+/** A column called `next`, `query` or `operation` hides the method of that name. */
+function hidesMethod({ table }: Own, name: string): boolean {
+  if (name !== 'next' && name !== 'query' && name !== 'operation') return false;
+  const key = `${table}.${name}`;
+  if (!hiding.has(key)) hiding.set(key, call('declares', table, name));
+  return hiding.get(key)!;
+}
+
+/** A record's catalog variables by name. One that it does not have is undefined. */
+export function variablesOf(record: GlideRecord): object {
+  const holder = recordFor(...call('variables', record[OWN].handle))[OWN];
+  const members = Object.fromEntries(call('fieldsOf', holder.handle).map((name) => [name, elementOf(holder, name)]));
+  define(members, { getElements: () => Object.values(members) });
+  return new Proxy(members, { set: (_, name, value) => act('set', holder.handle, String(name), stored(value), 'assign') });
+}
+
 const fieldNames = (record: GlideRecord): string[] => call('describeTable', record.getTableName()).fields;
 
 const FIELDS_AS_PROPERTIES: ProxyHandler<GlideRecord> = {
   get(record, key, receiver) {
-    if (typeof key !== 'string' || key in record) return Reflect.get(record, key, receiver);
+    if (typeof key !== 'string' || (key in record && !hidesMethod(record[OWN], key))) return Reflect.get(record, key, receiver);
+    if (key === 'variables' && !call('declares', record[OWN].table, key)) return variablesOf(record);
     return elementOf(record[OWN], key) ?? missingMember('getAggregate' in record ? 'GlideAggregate' : 'GlideRecord', key);
   },
   set(record, key, value) {
@@ -62,7 +85,7 @@ export class GlideRecord {
 
   constructor(name: unknown, marker?: typeof EXISTING, handle = 0) {
     const table = text(name);
-    this[OWN] = { handle: marker === EXISTING ? handle : call('open', table), table, count: 0, position: -1, elements: new Map() };
+    this[OWN] = { handle: marker === EXISTING ? handle : call('open', table), table, count: 0, position: -1, pastEnd: false, saved: -1, elements: new Map() };
     return new Proxy(this, FIELDS_AS_PROPERTIES);
   }
 
@@ -92,32 +115,56 @@ export class GlideRecord {
   chooseWindow(first: unknown, end: unknown): void { call('window', this[OWN].handle, Number(first), Number(end) - Number(first)); }
   getEncodedQuery(): string { return call('encodedQuery', this[OWN].handle); }
 
-  /** These tune how the database answers, and not what. */
-  setNoCount(): void {}
-  setCategory(): void {}
+  isValidEncodedQuery(query: unknown): boolean { return call('isValidQuery', this[OWN].handle, text(query)); }
+
+  /** It also adds the query, or one that matches nothing. */
+  isEncodedQueryValid(query: unknown): boolean {
+    const valid = this.isValidEncodedQuery(query);
+    this.addEncodedQuery(valid ? query : 'sys_idISEMPTY');
+    return valid;
+  }
 
   // Reading rows
 
-  query(...term: unknown[]): void {
+  _query(...term: unknown[]): void {
     if (term.length > 1) this.addQuery(...term);
-    Object.assign(this[OWN], { count: act('query', this[OWN].handle), position: -1 });
+    Object.assign(this[OWN], { count: act('query', this[OWN].handle), position: -1, pastEnd: false });
   }
+
+  query(...term: unknown[]): void { this._query(...term); }
+  queryNoDomain(...term: unknown[]): void { this._query(...term); }
 
   get(...values: unknown[]): boolean {
     const [field, value] = values.length > 1 ? [text(values[0]), values[1]] : [null, values[0]];
-    Object.assign(this[OWN], { count: act('find', this[OWN].handle, field, text(value)), position: 0 });
+    Object.assign(this[OWN], { count: act('find', this[OWN].handle, field, text(value)), position: 0, pastEnd: false });
     return this[OWN].count > 0;
   }
 
+  _next(): boolean {
+    this[OWN].pastEnd = !this.hasNext();
+    return !this[OWN].pastEnd && call('moveTo', this[OWN].handle, ++this[OWN].position);
+  }
+
+  /** Moves on to the next row with that value. */
+  find(field: unknown, value: unknown): boolean {
+    const holds = () => text(this.getElement(field)) === text(value);
+    if (this.isValidRecord() && holds()) return true;
+    while (this._next()) if (holds()) return true;
+    return false;
+  }
+
+  next(): boolean { return this._next(); }
   hasNext(): boolean { return this[OWN].position + 1 < this[OWN].count; }
-  next(): boolean { return this.hasNext() && call('moveTo', this[OWN].handle, ++this[OWN].position); }
-  _next(): boolean { return GlideRecord.prototype.next.call(this); }
-  _query(...term: unknown[]): void { GlideRecord.prototype.query.apply(this, term); }
   getRowCount(): number { return this[OWN].count; }
   getLocation(): number { return this[OWN].position; }
-  getRowNumber(): number { return this[OWN].position; }
-  restoreLocation(): void { this.setLocation(-1); }
-  setLocation(position: unknown): void { call('moveTo', this[OWN].handle, (this[OWN].position = Number(position))); }
+  getRowNumber(): number { return this[OWN].saved; }
+  saveLocation(): void { this[OWN].saved = this[OWN].position; }
+  restoreLocation(): void { this.setLocation(this[OWN].saved); }
+
+  setLocation(row: unknown): void {
+    Object.assign(this[OWN], { position: Number(row), saved: Number(row), pastEnd: false });
+    call('moveTo', this[OWN].handle, Number(row));
+  }
 
   // Fields
 
@@ -129,9 +176,24 @@ export class GlideRecord {
   isValidField(field: unknown): boolean { return this.getElement(field) !== null; }
   setValue(field: unknown, value: unknown): void { act('set', this[OWN].handle, text(field), stored(value), 'setValue'); }
   setDisplayValue(field: unknown, value: unknown): void { act('set', this[OWN].handle, text(field), stored(value), 'display'); }
-  addValue(field: unknown, amount: unknown): void { this.setValue(field, Number(this.getValue(field)) + Number(amount)); }
+  addValue(field: unknown, amount: unknown): void { act('addValue', this[OWN].handle, text(field), Number(amount) || 0); }
+  applyEncodedQuery(query: unknown): void { act('applyTerms', this[OWN].handle, text(query)); }
+  getEscapedDisplayValue(): string { return escapeAttribute(this.getDisplayValue()); }
   changes(): boolean { return call('changedFields', this[OWN].handle).length > 0; }
-  getAttribute(field: unknown): string | null { return call('describeTable', this.getTableName()).attributes[text(field)] ?? null; }
+
+  /** A field's attributes as the dictionary spells them, or else one attribute of the table. */
+  getAttribute(name: unknown): string | null {
+    const field = call('declares', this.getTableName(), text(name)) && call('describeField', this[OWN].handle, text(name));
+    if (field) return Object.entries(field.attributes).map((pair) => pair.join('=')).join();
+    return call('describeTable', this.getTableName()).attributes[text(name)] ?? null;
+  }
+
+  applyTemplate(name: unknown): void {
+    const template = new GlideRecord('sys_template');
+    if (!template.get('name', name)) return;
+    if (template.getValue('next_child')) missingMember('GlideRecord', 'applyTemplate(with child templates)');
+    this.applyEncodedQuery(template.getValue('template'));
+  }
 
   // Writing
 
@@ -175,11 +237,17 @@ export class GlideRecord {
   getDisplayName(): string { return call('describeTable', this.getTableName()).displayField; }
   instanceOf(table: unknown): boolean { return call('describeTable', this.getRecordClassName()).lineage.includes(text(table)); }
   isValid(): boolean { return call('describeTable', this.getTableName()).exists; }
-  isValidRecord(): boolean { return call('state', this[OWN].handle).stored; }
+  isValidRecord(): boolean { return !this[OWN].pastEnd && call('state', this[OWN].handle).stored; }
+  isNewRecord(): boolean { return call('state', this[OWN].handle).isNew; }
 
-  isNewRecord(): boolean {
-    const { id, stored: isStored } = call('state', this[OWN].handle);
-    return id !== '' && !isStored;
+  getED(): object {
+    return platformObject('GlideElementDescriptor', { getName: () => this.getTableName(), getLabel: () => this.getLabel(), getInternalType: () => 'collection' });
+  }
+
+  hasAttachments(): boolean {
+    const attachments = new GlideRecord('sys_attachment');
+    attachments.setLimit(1);
+    return text(this) !== '' && attachments.get('table_sys_id', this);
   }
 
   getLink(withoutStack?: unknown): string {
@@ -193,9 +261,19 @@ export class GlideRecord {
   canDelete(): boolean { return accessAllowed('canDelete'); }
 }
 
+// These tune how the database answers, and not what.
+define(GlideRecord.prototype, inertMethods('setNoCount', 'setCategory', 'addExtraField', 'disableSysIdInOptimization'));
+
+// Each has a twin that ignores access controls, and one that obeys them.
+for (const [ending, method] of Object.entries({ Query: 'addQuery', EncodedQuery: 'addEncodedQuery', OrderBy: 'orderBy', OrderByDesc: 'orderByDesc' } as const)) {
+  const plain = function (this: GlideRecord, ...values: [unknown]) { return this[method](...values); };
+  const checked = function (this: GlideRecord, ...values: [unknown]) { return accessAllowed(`addUser${ending}`) && this[method](...values); };
+  define(GlideRecord.prototype, { [`addSystem${ending}`]: plain, [`addUser${ending}`]: checked });
+}
+
 function blank(record: GlideRecord, prepared: boolean): void {
   act('blank', record[OWN].handle, prepared);
-  Object.assign(record[OWN], { count: 0, position: -1 });
+  Object.assign(record[OWN], { count: 0, position: -1, pastEnd: false });
 }
 
 /** It obeys access controls, which stop nothing for an administrator and are unknown for anyone else. */

@@ -3,9 +3,11 @@ import type { Loaded } from '../host/language.js';
 import type { Completion } from '../script/sandbox.js';
 import { call, globals, halt, lineIn, state, toJson } from './bridge.js';
 import { GlideElement, isEqual, truthValue } from './element.js';
+import { isReply } from './outbound/reply.js';
 import { stored } from './platform-object.js';
 import { recordFor } from './record.js';
 
+type Members = Readonly<Record<string, unknown>>;
 type Handle = [handle: number, table: string] | null;
 
 const exported = new Map<string, Record<string, unknown>>();
@@ -13,6 +15,9 @@ const resolved = new Map<string, unknown>();
 const includeNames = new Set<string>();
 /** The globals of the Glide API, before any script has added its own. */
 const provided = new Set<string>();
+/** Those of them that are script includes on the platform, so that an application may have its own of the same name. */
+const stock = new Set<string>();
+const shadowed = new Map<string, boolean>();
 /** What we provide of the platform's scopes, such as `sn_ws`. */
 const scopes = new Map<string, object>();
 
@@ -28,7 +33,7 @@ export function include(name: string, from: string, qualifier: string | null, pr
   const found = loaded ? exportsOf(loaded) : {};
   // A scoped include's other declarations are visible to its own scope once it is loaded.
   for (const [other, value] of Object.entries(found)) if (value !== undefined) resolved.set(`${from} ${qualifier} ${other}`, value);
-  if (loaded) includeNames.add(name);
+  if (loaded && !stock.has(name)) includeNames.add(name);
   return found[name];
 }
 
@@ -42,9 +47,17 @@ function namespace(name: string, from: string): object {
   });
 }
 
+function isShadowed(name: string, from: string): boolean {
+  if (from === 'global') return false;
+  if (!stock.has(name) || from === '') return includeNames.has(name);
+  const key = `${from}.${name}`;
+  if (!shadowed.has(key)) shadowed.set(key, call('shadows', name, from));
+  return shadowed.get(key)!;
+}
+
 function free(name: string, value: unknown, from: string, probing: boolean): unknown {
   // A global include that is already loaded must not hide a scope's own include of that name.
-  if ((value !== undefined || name in globals) && !(from !== 'global' && includeNames.has(name))) return value;
+  if ((value !== undefined || name in globals) && !isShadowed(name, from)) return value;
   return name === 'global' || /^(x|sn)_/.test(name) ? namespace(name, from) : include(name, from, null, probing);
 }
 
@@ -72,7 +85,7 @@ function lacks(path: string): string {
 
 function settle(value: unknown, thrown: boolean): string {
   state.halted = false;
-  if (!thrown) return toJson({ text: typeof value === 'function' ? null : safely(value), truthy: Boolean(truthValue(value)) } satisfies Completion);
+  if (!thrown) return toJson({ text: typeof value === 'function' || isReply(value) ? null : safely(value), truthy: Boolean(truthValue(value)) } satisfies Completion);
   // QuickJS throws null when it has no memory left even for an error.
   const error = value instanceof Error ? value : { name: value === null ? 'InternalError' : '', message: value === null ? 'out of memory' : safely(value), stack: '' };
   return toJson({ text: null, truthy: false, error: { name: String(error.name), message: String(error.message), line: lineIn(error.stack) } } satisfies Completion);
@@ -125,10 +138,11 @@ const HELPERS = {
 };
 
 /** Puts the Glide API and the helpers in place. */
-export function install(api: Readonly<Record<string, unknown>>, platformScopes: Readonly<Record<string, object>>): void {
+export function install(api: Members, stockIncludes: Members, platformScopes: Readonly<Record<string, object>>): void {
   // Nothing would run what a promise leaves for later.
   delete globals.Promise;
-  Object.assign(globals, api, { current: null, previous: null, event: undefined, answer: undefined, require: requireFrom('') });
+  for (const name of Object.keys(stockIncludes)) stock.add(name);
+  Object.assign(globals, api, stockIncludes, { current: null, previous: null, event: undefined, answer: undefined, require: requireFrom('') });
   for (const [name, members] of Object.entries(platformScopes)) scopes.set(name, members);
   for (const name of Object.getOwnPropertyNames(globals)) provided.add(name);
   for (const [name, value] of Object.entries(HELPERS)) Object.defineProperty(globals, name, { value });

@@ -1,7 +1,7 @@
 import { addMonths, DAY, formatTime, HOUR, MINUTE, SECOND } from '../../core/time.js';
 import { call } from './bridge.js';
 import { formatDate, pad, parseLoosely } from './date-format.js';
-import { dayStart, local } from './date-time.js';
+import { dayStart, GlideDateTime, local } from './date-time.js';
 import { flag, text } from './platform-object.js';
 
 const now = (): number => call('now');
@@ -50,8 +50,18 @@ function periodFunctions(): Record<string, (count?: unknown) => string> {
   for (const [name, offset] of [['Yesterday', -1], ['Today', 0], ['Tomorrow', 1]] as const) period(name, UNITS.Day, offset);
   for (const days of [7, 30, 60, 90, 120]) period(`Last${days}Days`, UNITS.Day, -days, 0);
   for (const count of [3, 6, 9, 12]) period(`Last${count}Months`, UNITS.Month, -count, 0);
+  for (const count of [15, 30, 45]) period(`Last${count}Minutes`, UNITS.Minute, -count, 0);
+  for (const unit of ['Hour', 'Quarter', 'Year'] as const) period(`Last2${unit}s`, UNITS[unit], -2, 0);
+  period('Next2Quarters', UNITS.Quarter, 1, 2);
+  period('OneYearAgo', UNITS.Month, -12);
   return functions;
 }
+
+/** Whether a date is the first or the last day of its period. */
+const isEdge = (unit: Unit, step: number) => (date: unknown): boolean => {
+  const ms = parseLoosely(text(date));
+  return ms !== undefined && unit.start(ms) !== unit.start(ms + step);
+};
 
 export const DATE_FUNCTIONS = {
   ...periodFunctions(),
@@ -60,7 +70,16 @@ export const DATE_FUNCTIONS = {
   nowNoTZ: (): string => formatTime(now()),
   yesterday: (): string => formatTime(now() - DAY),
   lastWeek: (): string => formatTime(now() - 7 * DAY),
-  daysAgoLocal: (count: unknown): string => local(formatTime(now() - Number(count) * DAY)),
+  nowGlideDateTime: (): GlideDateTime => new GlideDateTime(),
+  // Unlike their kin, these two are documented to give the start of the period.
+  daysAgoLocal: (count: unknown): string => beginning(UNITS.Day, -Number(count)),
+  yearsAgo: (count: unknown): string => beginning(UNITS.Year, -Number(count)),
+  isFirstDayOfWeek: isEdge(UNITS.Week, -DAY),
+  isFirstDayOfMonth: isEdge(UNITS.Month, -DAY),
+  isFirstDayOfYear: isEdge(UNITS.Year, -DAY),
+  isLastDayOfWeek: isEdge(UNITS.Week, DAY),
+  isLastDayOfMonth: isEdge(UNITS.Month, DAY),
+  isLastDayOfYear: isEdge(UNITS.Year, DAY),
   getDateFormat: (): string => local('yyyy-MM-dd'),
   getTimeFormat: (): string => local('HH:mm:ss'),
   getDateTimeFormat: (): string => local('yyyy-MM-dd HH:mm:ss'),

@@ -7,16 +7,18 @@ import { GlideRecord } from './record.js';
 export const roleList = (roles: unknown): string[] => text(roles).split(',').map((role) => role.trim());
 
 /** One field of each row that matches, read without query rules, as the platform's own code reads. */
-export function columnOf(table: string, field: string, conditions: Readonly<Record<string, string>>): string[] {
+export function columnOf(table: string, field: string, conditions: Readonly<Record<string, string>>, order = 'sys_id'): string[] {
   const rows = new GlideRecord(table);
   rows.setWorkflow(false);
   for (const [name, value] of Object.entries(conditions)) rows.addQuery(name, value);
-  rows.orderBy('sys_id');
+  rows.orderBy(order);
   rows.query();
   const values: string[] = [];
   while (rows.next()) values.push(rows.getValue(field) ?? '');
   return values;
 }
+
+const isGroup = (id: string, wanted: unknown): boolean => id === text(wanted) || columnOf('sys_user_group', 'name', { sys_id: id }).includes(text(wanted));
 
 export class GlideUser {
   #row: Row | undefined;
@@ -47,11 +49,13 @@ export class GlideUser {
   getLastName(): string { return this.#value('last_name'); }
   getDisplayName(): string { return this.#value('name') || `${this.getFirstName()} ${this.getLastName()}`.trim() || this.getName(); }
   getFullName(): string { return this.getDisplayName(); }
+  getInitials(): string { return (this.getFirstName().slice(0, 1) + this.getLastName().slice(0, 1)).toUpperCase(); }
   getEmail(): string { return this.#value('email'); }
   getCompanyID(): string { return this.#value('company'); }
   getDepartmentID(): string { return this.#value('department'); }
   getLocation(): string { return this.#value('location'); }
   getManagerID(): string { return this.#value('manager'); }
+  getManagerName(): string { return GlideUser.getUserByID(this.getManagerID()).getDisplayName(); }
   getDomainID(): string { return this.#value('sys_domain') || 'global'; }
   getLanguage(): string { return this.#value('preferred_language') || 'en'; }
   getTZ(): string { return local('UTC'); }
@@ -60,6 +64,18 @@ export class GlideUser {
   hasRoles(): boolean { return this.getRoles().length > 0; }
   getMyGroups(): string[] { return javaList(columnOf('sys_user_grmember', 'group', { user: this.getID() })); }
   getPreference(name: unknown): string | null { return columnOf('sys_user_preference', 'value', { user: this.getID(), name: text(name) })[0] ?? null; }
+
+  isExplicitMemberOf(group: unknown): boolean { return this.getMyGroups().some((id) => isGroup(id, group)); }
+
+  savePreference(name: unknown, value: unknown): void {
+    const preference = new GlideRecord('sys_user_preference');
+    preference.addQuery('user', this.getID());
+    if (!preference.get('name', name)) for (const [field, given] of Object.entries({ user: this.getID(), name })) preference.setValue(field, given);
+    preference.setValue('value', value);
+    preference.update();
+  }
+
+  setPreference(name: unknown, value: unknown): void { this.savePreference(name, value); }
 
   getRecord(): GlideRecord {
     const record = new GlideRecord('sys_user');
@@ -75,7 +91,7 @@ export class GlideUser {
   isMemberOf(group: unknown): boolean {
     const groups = new Set(this.getMyGroups());
     for (const id of groups) {
-      if (id === text(group) || columnOf('sys_user_group', 'name', { sys_id: id }).includes(text(group))) return true;
+      if (isGroup(id, group)) return true;
       for (const parent of columnOf('sys_user_group', 'parent', { sys_id: id })) if (parent) groups.add(parent);
     }
     return false;
@@ -85,10 +101,12 @@ export class GlideUser {
 Object.setPrototypeOf(GlideUser.prototype, lackingMembers('GlideUser'));
 
 const clientData = new Map<string, string>();
+let sessionId: string | undefined;
 
 /** The session of a caller of the Table API. */
 export const session = platformObject('GlideSession', {
   isInteractive: (): boolean => false,
+  getSessionID: (): string => (sessionId ??= call('newId')),
   isLoggedIn: (): boolean => true,
   isImpersonating: (): boolean => false,
   getLanguage: (): string => new GlideUser().getLanguage(),
@@ -99,3 +117,7 @@ export const session = platformObject('GlideSession', {
   putClientData: (name: unknown, value: unknown): void => void clientData.set(text(name), text(value)),
   clearClientData: (name: unknown): void => void clientData.delete(text(name)),
 });
+
+export class GlideImpersonate {
+  isImpersonating(): boolean { return session.isImpersonating(); }
+}

@@ -8,9 +8,12 @@ import { Cursor } from '../transaction/cursor.js';
 import { assign, follow, hasChanged, locate, readField, readPath, type Place } from '../transaction/fields.js';
 import type { Transaction } from '../transaction/transaction.js';
 import { asStored, sameValue } from '../transaction/values.js';
+import { holdsVariables, variableLabel, variablesOf } from './variables.js';
 
 /** How a field object behaves in expressions. */
 export type FieldKind = 'boolean' | 'number' | 'text' | 'time' | 'reference' | 'inferred';
+
+export type DescribedField = Field & { table: string; definedOn: string };
 
 /** Names that libraries probe any object for, and that an inferred table must not seem to have. */
 const PROBES = new Set(['then', 'length', 'constructor', 'prototype']);
@@ -34,11 +37,12 @@ function journalEntries(tx: Transaction, { cursor, field }: Place, count: number
 }
 
 export const FIELD_CALLS = {
+  variables: variablesOf,
+
   /** Null when there is no such field. */
   kind(tx: Transaction, handle: number, path: string): FieldKind | null {
     const name = path.slice(path.lastIndexOf('.') + 1);
     if (name.startsWith('ref_') && !tx.table(name.slice(4)).undescribed) return 'reference';
-    if (name === 'variables' && tx.scripts.cursor(handle).table.open) tx.stop('unsupported_api', 'It reads catalog variables, which we lack.', 'variables');
     const field = placeAt(tx, handle, path)?.field;
     return !field || (field.type === '' && (PROBES.has(name) || tx.scripts.isCalled(name))) ? null : kindOf(field);
   },
@@ -55,6 +59,7 @@ export const FIELD_CALLS = {
 
   /** Returns false when there is no such field. */
   set(tx: Transaction, handle: number, path: string, value: string | null, how: 'assign' | 'setValue' | 'display'): boolean {
+    if (holdsVariables(tx.scripts.cursor(handle))) tx.stop('unsupported_api', 'It sets a catalog variable, which we can only read.', 'variables');
     const place = placeAt(tx, handle, path);
     if (!place) {
       tx.assume('unknown_field_assignment');
@@ -82,6 +87,7 @@ export const FIELD_CALLS = {
     if (!place) return null;
     const { cursor, field } = place;
     if (isJournal(field)) return journalEntries(tx, place, -1);
+    if (holdsVariables(cursor) && field.type === 'string') return variableLabel(tx, cursor, field.name, readField(tx, cursor, field));
     if (valueTypeOf(field) === 'time') tx.assume('user_in_utc');
     if (!isReference(field)) return tx.view.run(displayValue(tx.configuration.schema, cursor.table, field, readField(tx, cursor, field)));
     const target = readField(tx, cursor, field) === '' ? undefined : follow(tx, place);
@@ -110,9 +116,11 @@ export const FIELD_CALLS = {
     return [tx.scripts.handleOf(record), record.table.name];
   },
 
-  describeField(tx: Transaction, handle: number, path: string): (Field & { table: string }) | null {
+  describeField(tx: Transaction, handle: number, path: string): DescribedField | null {
     const place = placeAt(tx, handle, path);
-    return place ? { ...place.field, table: place.cursor.table.name } : null;
+    if (!place) return null;
+    const { field, cursor: { table } } = place;
+    return { ...field, table: table.name, definedOn: table.lineage.findLast((name) => tx.table(name).fields.has(field.name)) ?? table.name };
   },
 
   choices(tx: Transaction, handle: number, path: string): { value: string; label: string }[] {

@@ -7,7 +7,7 @@ import type { Transaction } from '../transaction/transaction.js';
 export type Loaded = { key: string } | { error: string };
 
 /** Names that the platform itself defines, as opposed to ones that an export may merely lack. */
-const isPlatformName = (name: string): boolean => /^(SNC|Packages|java|javax|com|org|JavaAdapter|Glide\w+|sn_\w+|Snc\w+|Promise|g_\w+|action|workflow)\b/.test(name);
+export const isPlatformName = (name: string): boolean => /^(SNC|Packages|java|javax|com|org|JavaAdapter|Glide\w+|sn_\w+|Snc\w+|Promise|g_\w+|action|workflow)\b/.test(name);
 
 function lack(tx: Transaction, name: string, hidden?: string): never {
   if (isPlatformName(name)) return tx.stop('unsupported_api', `It calls ${name}, which we lack.`, name);
@@ -58,6 +58,12 @@ export const LANGUAGE_CALLS = {
     return load(tx, include, name);
   },
 
+  /** Whether a scope has an include of its own under a name that the platform also uses. */
+  shadows: (tx: Transaction, name: string, scope: string): boolean => tx.link.run(tx.configuration.library.include(name, scope, true)).include?.namespace === scope,
+
+  /** Why a script does not parse; null if it does. */
+  scriptFault: (_: Transaction, source: string): string | null => compile(String(source)).fault ?? null,
+
   module(tx: Transaction, specifier: string, from: string): Loaded {
     const module = tx.link.run(tx.configuration.library.module(specifier, from));
     return module ? load(tx, module, '') : lack(tx, specifier);
@@ -71,9 +77,9 @@ export const LANGUAGE_CALLS = {
     return script.fault ? source : functionBody ? `return ${script.code}.apply(this,arguments)` : script.code;
   },
 
-  /** A script asked one of our objects for a member that it lacks. It is a gap if it is meant as a method or a constant. */
+  /** A script asked one of our objects for a member that it lacks. It is a gap if it is meant as a method or a constant, and otherwise undefined. */
   member(tx: Transaction, owner: string, name: string): void {
-    if (/[A-Z]/.test(name) || tx.scripts.isCalled(name)) tx.stop('unsupported_api', `It calls ${owner}.${name}, which we lack.`, `${owner}.${name}`);
+    if (/^([A-Z]|(get|set|is|has|add|can)[A-Z])/.test(name) || tx.scripts.isCalled(name)) tx.stop('unsupported_api', `It calls ${owner}.${name}, which we lack.`, `${owner}.${name}`);
   },
 
   /** Ends the script at something that exists here by name, but whose result cannot be known. */

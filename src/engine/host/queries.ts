@@ -1,10 +1,12 @@
 import { groupBy, unique } from '../../core/collections.js';
 import { measureValues, sortGroups } from '../../core/query/aggregate.js';
+import { compareValues } from '../../core/query/compare.js';
 import { is, type Term } from '../../core/query/filter.js';
 import { formatQuery } from '../../core/query/format.js';
 import { makeTerm, operatorNamed, parseQuery } from '../../core/query/parse.js';
 import type { Group, Measure, Row } from '../../core/reader.js';
 import { fieldOf } from '../../instance/table.js';
+import { prepareFilter } from '../transaction/conditions.js';
 import { Cursor, newSearch } from '../transaction/cursor.js';
 import { readPath } from '../transaction/fields.js';
 import { dependOn, finalFilter, findRows } from '../transaction/search.js';
@@ -36,12 +38,21 @@ function moveTo(tx: Transaction, cursor: Cursor, position: number): boolean {
 }
 
 function measure(name: string, values: readonly string[]): string {
-  const filled = values.filter((value) => value !== '');
+  const filled = values.filter((value) => value !== '').toSorted((a, b) => compareValues(a, b));
   if (READER_MEASURES.has(name)) return measureValues(name as Measure, values);
+  if (name === 'count') return String(filled.length);
   if (name === 'count(distinct') return String(unique(filled).length);
   if (name.startsWith('group_concat')) return (name.endsWith('distinct') ? unique(filled) : filled).join();
+  // What is left is the standard deviation of a sample.
+  if (filled.length < 2) return '';
   const mean = Number(measureValues('avg', filled));
-  return String(Math.sqrt(Number(measureValues('avg', filled.map((value) => String((Number(value) - mean) ** 2))))));
+  return String(Math.sqrt(filled.reduce((sum, value) => sum + (Number(value) - mean) ** 2, 0) / (filled.length - 1)));
+}
+
+/** A field's value, or for `field@month` and `field@year` the period that it falls in. */
+function groupingValue(tx: Transaction, record: Cursor, name: string): string {
+  const [field = '', period] = name.split('@');
+  return readPath(tx, record, field).slice(0, period === undefined ? undefined : period === 'year' ? 4 : 7);
 }
 
 export const QUERY_CALLS = {
@@ -81,6 +92,11 @@ export const QUERY_CALLS = {
     return [search.branches[0]!.length - 1];
   },
 
+  isValidQuery(tx: Transaction, handle: number, text: string): boolean {
+    const { filter, invalid } = parseQuery(text);
+    return text !== '' && invalid.length === 0 && prepareFilter(tx, tx.scripts.cursor(handle).table, filter).dropped.length === 0;
+  },
+
   encodedQuery(tx: Transaction, handle: number): string {
     const { branches, order } = tx.scripts.cursor(handle).search;
     return formatQuery(branches, order);
@@ -117,19 +133,20 @@ export const QUERY_CALLS = {
     return cursor.rows.length;
   },
 
-  aggregate(tx: Transaction, handle: number, fields: string[], measures: [name: string, field: string][]): readonly Group[] {
+  /** `window` limits the rows that are measured. */
+  aggregate(tx: Transaction, handle: number, fields: string[], measures: [name: string, field: string][], window: [number, number] | null): readonly Group[] {
     const cursor = tx.scripts.cursor(handle);
     const { table } = cursor;
     const named = [...fields, ...measures.map(([, field]) => field)];
-    dependOn(tx, table, named);
-    if (named.every((name) => fieldOf(table, name)) && measures.every(([name]) => READER_MEASURES.has(name))) {
+    dependOn(tx, table, named.map((name) => name.split('@', 1)[0]!));
+    if (!window && named.every((name) => fieldOf(table, name)) && measures.every(([name]) => READER_MEASURES.has(name))) {
       const request = { table: table.name, filter: finalFilter(tx, cursor), groupBy: fields, measures: measures.map(([name, field]) => ({ measure: name as Measure, field })) };
       const { groups, ...result } = tx.view.aggregate(request);
       tx.rowsOf(table, { ...result, rows: [], hiddenColumns: [] });
       return groups;
     }
-    const records = findRows(tx, cursor, { start: 0, limit: undefined }).map((row) => new Cursor(table, row));
-    const keyOf = (record: Cursor) => fields.map((field) => readPath(tx, record, field));
+    const records = findRows(tx, cursor, { start: window?.[0] ?? 0, limit: window ? window[1] - window[0] : undefined }).map((row) => new Cursor(table, row));
+    const keyOf = (record: Cursor) => fields.map((field) => groupingValue(tx, record, field));
     const groups = fields.length === 0 ? [records] : [...groupBy(records, (record) => JSON.stringify(keyOf(record))).values()];
     return sortGroups(groups.map((members) => ({
       key: members[0] ? keyOf(members[0]) : [],

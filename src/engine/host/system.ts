@@ -8,22 +8,32 @@ import { queueEvent } from '../transaction/jobs.js';
 import { property } from '../transaction/properties.js';
 import type { Transaction } from '../transaction/transaction.js';
 import { updateRecord } from '../transaction/write.js';
+import { zoneOffset } from './zones.js';
 
 export const SYSTEM_CALLS = {
   now: (tx: Transaction): number => tx.generator.now(),
   random: (tx: Transaction): number => tx.generator.random(),
   newId: (tx: Transaction): string => tx.generator.id('guid'),
+  zoneOffset: (_: Transaction, zone: string, ms: number): number | null => zoneOffset(String(zone), ms),
 
+  byteLength: (_: Transaction, text: string, encoding: 'utf8' | 'base64'): number => Buffer.byteLength(String(text), encoding),
   recode: (_: Transaction, text: string, from: 'utf8' | 'base64', to: 'utf8' | 'base64'): string => Buffer.from(String(text), from).toString(to),
   digest: (_: Transaction, algorithm: 'md5' | 'sha1' | 'sha256', text: string, encoding: 'hex' | 'base64'): string =>
     createHash(algorithm === 'md5' || algorithm === 'sha1' ? algorithm : 'sha256').update(String(text)).digest(encoding),
 
   property: (tx: Transaction, name: string): string | null => property(tx, name) ?? null,
 
-  setProperty(tx: Transaction, name: string, value: string): void {
+  /** The English text that the sources give for a message's key. */
+  messageText(tx: Transaction, key: string): string | null {
+    const table = tx.table('sys_ui_message');
+    const rows = table.undescribed ? [] : tx.view.select(table, { filter: where(is('key', key), is('language', 'en')), limit: 1 }).rows;
+    return rows[0]?.message ?? null;
+  },
+
+  setProperty(tx: Transaction, name: string, value: string, description: string | null): void {
     const { table } = tx.automation('sys_properties');
     const record = new Cursor(table, tx.rowsOf(table, tx.view.select(table, { filter: where(is('name', name)), limit: 1 }))[0]);
-    assignKnown(tx, record, { name, value });
+    assignKnown(tx, record, { name, value, ...(description && { description }) });
     updateRecord(tx, record);
   },
 

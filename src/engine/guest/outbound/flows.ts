@@ -1,3 +1,4 @@
+import { call } from '../bridge.js';
 import { platformObject, text } from '../platform-object.js';
 import { GlideRecord } from '../record.js';
 import { listCall, replyOf, unknownReply } from './reply.js';
@@ -19,7 +20,8 @@ function runner(kind = 'flow', name: unknown = ''): object {
     subflow: (chosen: unknown) => runner('subflow', chosen),
     action: (chosen: unknown) => runner('action', chosen),
     datastream: (chosen: unknown) => runner('action', chosen),
-    inBackground: same, inForeground: same, inDomain: same, withInputs: same, addInput: same, timeout: same, quick: same, withConnectionAliasOverride: same,
+    inBackground: same, inForeground: same, inDomain: same, withInputs: same, addInput: same, timeout: same, quick: same,
+    withConnectionAliasOverride: same, asUser: same, withRoles: same, validateInputs: same,
     run: () => start(kind, name),
   });
 }
@@ -32,7 +34,12 @@ export const FlowAPI = platformObject('sn_fd.FlowAPI', {
   getRunner: () => runner(),
   cancel: (context: unknown) => signal('flow', `The flow run ${text(context)} is cancelled`),
   sendMessage: (context: unknown) => signal('flow', `The flow run ${text(context)} gets a message`),
+  executeDataStreamAction: (name: unknown) => start('action', name),
+  scheduleCancel: (context: unknown) => signal('flow', `The flow run ${text(context)} is to be cancelled`),
+  restartFlowFromContext: (context: unknown) => start('flow', `of the run ${text(context)}`),
   getOutputs: () => unknownReply('a flow'),
+  getStatus: () => unknownReply('a flow'),
+  getErrorMessage: () => unknownReply('a flow'),
 });
 
 export const asyncStarter = (kind: string): object => platformObject(`sn_fd.${kind}`, { startAsync: (name: unknown) => start(kind.toLowerCase(), name) });
@@ -48,6 +55,7 @@ function contexts(record: GlideRecord, running: boolean): GlideRecord {
 export class Workflow {
   startFlow(id: unknown): object { return start('workflow', id); }
   startFlowRetroactive(id: unknown): object { return start('workflow', id); }
+  startFlowFromContextInsert(context: GlideRecord): object { return start('workflow', context.getValue('name')); }
   getContexts(record: GlideRecord): GlideRecord { return contexts(record, false); }
   getRunningFlows(record: GlideRecord): GlideRecord { return contexts(record, true); }
   hasWorkflow(record: GlideRecord): boolean { return contexts(record, false).hasNext(); }
@@ -59,10 +67,11 @@ export class Workflow {
   broadcastEvent(_: unknown, name: unknown): void { signal('workflow', `A workflow gets the event ${text(name)}`); }
   broadcastEventToCurrentsContexts(_: unknown, name: unknown): void { this.broadcastEvent(_, name); }
   fireEvent(_: unknown, name: unknown): void { this.broadcastEvent(_, name); }
+  fireEventById(_: unknown, name: unknown): void { this.broadcastEvent(_, name); }
 
-  /** Without the workflow's row its name stands for its id, which is all that `startFlow` needs. */
-  getWorkflowFromName(name: unknown): string {
+  /** Where the sources hold no workflows, a name stands for its id, which is all that `startFlow` needs. */
+  getWorkflowFromName(name: unknown): string | null {
     const found = new GlideRecord('wf_workflow');
-    return found.get('name', name) ? text(found) : text(name);
+    return found.get('name', name) ? text(found) : call('describeTable', 'wf_workflow').known ? null : text(name);
   }
 }

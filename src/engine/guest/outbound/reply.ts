@@ -5,6 +5,13 @@ export const listCall = (kind: string, description: string, subject: string): vo
 
 export const unknownReply = (what: string): never => call('stop', 'external_reply', `It uses the reply of ${what}, which is not performed.`, what);
 
+const replies = new WeakSet<object>();
+
+export const isReply = (value: unknown): boolean => replies.has(value as object);
+
 /** Stands for a reply. A script may hold it or ignore it; using it stops the script there. */
-export const replyOf = (what: string): object =>
-  new Proxy({}, { get: (_, key) => (key === 'then' || key === 'waitForResponse' ? () => undefined : unknownReply(what)), has: () => false });
+export function replyOf(what: string): object {
+  const reply = new Proxy({}, { get: (_, key) => (key === 'then' || key === 'waitForResponse' ? () => undefined : unknownReply(what)) });
+  replies.add(reply);
+  return reply;
+}

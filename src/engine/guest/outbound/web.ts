@@ -1,24 +1,36 @@
-import { text } from '../platform-object.js';
-import { listCall, replyOf } from './reply.js';
+import { call } from '../bridge.js';
+import { define, inertMethods, text } from '../platform-object.js';
+import { columnOf } from '../user.js';
+import { listCall, replyOf, unknownReply } from './reply.js';
 
-/** Settings of a request that change nothing that is listed. */
-const SETTINGS = [
-  'setBasicAuth', 'setAuthenticationProfile', 'setRequestorProfile', 'setMutualAuth', 'setMIDServer', 'setEccParameter', 'setEccCorrelator', 'setEccTopic',
-  'setHttpTimeout', 'setLogLevel', 'setRequestBodyFromAttachment', 'setRequestBodyFromStream', 'saveResponseBodyAsAttachment', 'disableForcedVariableSubstitution',
-  'setSOAPAction', 'setWSSecurity', 'setWSSecurityUsernameToken', 'setWSSecurityX509Token',
-];
+/** An address without what could be a secret: the user, the query, and the path from its first part that is no plain word. */
+function showable(address: string): string {
+  const [origin = '', ...path] = address.replace(/^(\w+:\/\/)?[^?]*@/s, '$1').replace(/[?#].*/s, '').split(/(?<![:/])\//);
+  const hidden = path.findIndex((part) => !/^([a-z][a-zA-Z._-]{0,19}|v\d+|)$/.test(part));
+  return [origin, ...(hidden < 0 ? path : [...path.slice(0, hidden), '…'])].join('/');
+}
 
 /** An outbound REST or SOAP message. */
 export class RESTMessageV2 {
-  readonly #named: string;
+  readonly #names: readonly [message: string, method: string];
   readonly #headers: Record<string, string> = {};
   readonly #variables = new Map<string, string>();
   #method = '';
   #endpoint = '';
-  #body = '';
+  #body: string | undefined;
+  #savesReply = false;
 
   constructor(message?: unknown, method?: unknown) {
-    this.#named = [message, method].map(text).filter(Boolean).join(' / ');
+    this.#names = [text(message), text(method)];
+  }
+
+  /** A column of the saved message's method, for a script that asks for what it has not set. */
+  #saved(column: string): string {
+    const [message, method] = this.#names;
+    if (!message) return '';
+    const [id = ''] = columnOf('sys_rest_message', 'sys_id', { name: message.replace(/^(global|x_\w+)\./, '') });
+    const [value] = id ? columnOf('sys_rest_message_fn', column, { rest_message: id, function_name: method }) : [];
+    return value ?? call('stop', 'missing_record', `It reads the outbound message "${message}", which the sources lack.`, 'sys_rest_message');
   }
 
   #filled(template: string): string { return template.replace(/\$\{(\w+)\}/g, (slot, name: string) => this.#variables.get(name) ?? slot); }
@@ -29,8 +41,9 @@ export class RESTMessageV2 {
   setRequestHeader(name: unknown, value: unknown): void { this.#headers[text(name)] = text(value); }
   setStringParameter(name: unknown, value: unknown): void { this.#variables.set(text(name), text(value)); }
   setStringParameterNoEscape(name: unknown, value: unknown): void { this.setStringParameter(name, value); }
-  getEndpoint(): string { return this.#filled(this.#endpoint); }
-  getRequestBody(): string { return this.#filled(this.#body); }
+  saveResponseBodyAsAttachment(): void { this.#savesReply = true; }
+  getEndpoint(): string { return this.#filled(this.#endpoint || this.#saved('rest_endpoint')); }
+  getRequestBody(): string { return this.#filled(this.#body ?? this.#saved('content')); }
   getRequestHeader(name: unknown): string | null { return this.#headers[text(name)] ?? null; }
   getRequestHeaders(): Record<string, string> { return { ...this.#headers }; }
 
@@ -39,17 +52,21 @@ export class RESTMessageV2 {
   }
 
   execute(): object {
-    // A query string or a user name in the address may hold a secret.
-    const address = this.getEndpoint().replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//');
-    const target = [this.#method, address || `the message "${this.#named}"`].filter(Boolean).join(' ');
-    listCall('http', `An HTTP request is sent: ${target}.`, address || this.#named);
-    return replyOf(target);
+    const target = this.#endpoint ? showable(this.getEndpoint()) : `the message "${this.#names.filter(Boolean).join(' / ')}"`;
+    const request = `${this.#method} ${target}`.trim();
+    listCall('http', `An HTTP request is sent: ${request}.`, target);
+    return this.#savesReply ? unknownReply(request) : replyOf(request);
   }
 
   executeAsync(): object { return this.execute(); }
 }
 
-for (const name of SETTINGS) Object.defineProperty(RESTMessageV2.prototype, name, { value: () => {} });
+// Settings of a request that is never sent.
+define(RESTMessageV2.prototype, inertMethods(
+  'setBasicAuth', 'setAuthenticationProfile', 'setRequestorProfile', 'setMutualAuth', 'setMIDServer', 'setEccParameter', 'setEccCorrelator', 'setEccTopic',
+  'setHttpTimeout', 'setLogLevel', 'setRequestBodyFromAttachment', 'setRequestBodyFromStream', 'disableForcedVariableSubstitution', 'setAllowedRedirectURIs',
+  'setFollowRedirect', 'setSOAPAction', 'setWSSecurity', 'setWSSecurityUsernameToken', 'setWSSecurityX509Token',
+));
 
 export class GlideEmailOutbound {
   readonly #recipients: string[] = [];
@@ -62,4 +79,4 @@ export class GlideEmailOutbound {
   save(): void { listCall('email', `The mail "${this.#subject}" is sent to ${this.#recipients.join(', ') || 'nobody'}.`, this.#subject); }
 }
 
-for (const name of ['setBody', 'setFrom', 'setReplyTo']) Object.defineProperty(GlideEmailOutbound.prototype, name, { value: () => {} });
+define(GlideEmailOutbound.prototype, inertMethods('setBody', 'setFrom', 'setReplyTo'));

@@ -1,22 +1,32 @@
 /** GlideQuery's result of at most one value. */
 export class Optional<T = unknown> {
-  constructor(private readonly value?: T | null, private readonly reason?: string) {}
+  #value: T | null | undefined;
+  #make: (() => T) | undefined;
+
+  constructor(value?: T | null, make?: (() => T) | null, private readonly reason?: string) {
+    [this.#value, this.#make] = [value, make ?? undefined];
+  }
+
+  get #held(): T | null | undefined {
+    if (this.#make) [this.#value, this.#make] = [this.#make(), undefined];
+    return this.#value;
+  }
 
   static of<V>(value: V): Optional<V> { return new Optional(value); }
-  static lazy<V>(make: () => V): Optional<V> { return new Optional(make()); }
-  static empty(reason?: string): Optional<never> { return new Optional<never>(null, reason); }
+  static lazy<V>(make: () => V): Optional<V> { return new Optional(null, make); }
+  static empty(reason?: string): Optional<never> { return new Optional<never>(null, null, reason); }
 
-  isEmpty(): boolean { return this.value === null || this.value === undefined; }
+  isEmpty(): boolean { return this.#held === null || this.#held === undefined; }
   isPresent(): boolean { return !this.isEmpty(); }
-  orElse<V>(fallback: V): T | V { return this.value ?? fallback; }
+  orElse<V>(fallback: V): T | V { return this.#held ?? fallback; }
   map<V>(change: (value: T) => V): Optional<V> { return this.flatMap((value) => new Optional(change(value))); }
-  flatMap<V>(change: (value: T) => Optional<V>): Optional<V> { return this.isEmpty() ? Optional.empty(this.reason) : change(this.value!); }
+  flatMap<V>(change: (value: T) => Optional<V>): Optional<V> { return this.isEmpty() ? Optional.empty(this.reason) : change(this.#held!); }
   filter(keep: (value: T) => unknown): Optional<T> { return this.flatMap((value) => (keep(value) ? this : Optional.empty())); }
   ifPresent(use: (value: T) => void): void { this.map(use); }
 
   get(): T {
     if (this.isEmpty()) throw new Error(`get() called on empty Optional${this.reason ? `: ${this.reason}` : ''}`);
-    return this.value!;
+    return this.#held!;
   }
 }
 

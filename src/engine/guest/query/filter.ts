@@ -1,5 +1,5 @@
 import { call } from '../bridge.js';
-import { flag, text } from '../platform-object.js';
+import { define, flag, inertMethods, text } from '../platform-object.js';
 import { handleOf } from '../record.js';
 
 /** Tests a record in memory against an encoded query. Letter case counts unless it is switched off. */
@@ -22,3 +22,6 @@ export class GlideFilter {
     return parts.some((part) => call('check', handleOf(record) ?? 0, part, this.#caseSensitive));
   }
 }
+
+// Every script here runs in a sandbox.
+define(GlideFilter.prototype, inertMethods('setEnforceSecurity'));

@@ -1,17 +1,17 @@
 import { GlideAggregate } from '../aggregate.js';
 import { call } from '../bridge.js';
-import type { GlideQueryCondition } from '../condition.js';
-import { text } from '../platform-object.js';
+import { missingMember, text } from '../platform-object.js';
 import { GlideRecord, GlideRecordSecure, OWN } from '../record.js';
 import { Optional, Stream } from './containers.js';
 
 type Values = Record<string, unknown>;
+/** The arguments of `addQuery`. */
+type Term = unknown[];
 type Step = (record: GlideRecord) => void;
 
 interface Clause {
   alternative: boolean;
-  /** Arguments for `addQuery`, or a nested query's clauses. */
-  term: unknown[] | GlideQuery;
+  term: Term | GlideQuery;
 }
 
 interface Plan {
@@ -31,6 +31,7 @@ function requireField(record: GlideRecord, field: string): string {
 
 function typedValue(record: GlideRecord, spec: string): unknown {
   const [field = '', view] = spec.split('$');
+  if (view && view !== 'DISPLAY') missingMember('GlideQuery', `getField$${view}`);
   if (view) return record.getDisplayValue(requireField(record, field));
   const [kind, value] = [call('kind', record[OWN].handle, requireField(record, field)), record.getValue(field)];
   return value === null ? null : kind === 'boolean' ? value === '1' : kind === 'number' ? Number(value) : value;
@@ -47,19 +48,29 @@ function plain(record: GlideRecord, specs: readonly string[]): Values {
   return result;
 }
 
-function addClauses(record: GlideRecord, clauses: readonly Clause[]): void {
-  let last: GlideQueryCondition | undefined;
-  for (const { alternative, term } of clauses) {
-    if (!(term instanceof GlideQuery)) {
-      requireField(record, text(term[0]));
-      last = alternative && last ? last.addOrCondition(...term) : record.addQuery(...term);
-    } else if (!alternative) addClauses(record, term[PLAN].clauses);
-    else {
-      const other = new GlideRecord(record.getTableName());
-      addClauses(other, term[PLAN].clauses);
-      record.addEncodedQuery(`^NQ${other.getEncodedQuery()}`);
-    }
+/** Alternatives of conjunctions of alternatives, which is all that an encoded query can say. */
+function branchesOf(clauses: readonly Clause[]): Term[][][] {
+  const isOneGroup = (branches: Term[][][]) => branches.length === 1 && branches[0]!.length === 1;
+  return clauses.reduce<Term[][][]>((left, { alternative, term }, at) => {
+    const right = term instanceof GlideQuery ? branchesOf(term[PLAN].clauses) : [[[term]]];
+    if (!alternative || at === 0) return left.flatMap((first) => right.map((second) => [...first, ...second]));
+    return isOneGroup(left) && isOneGroup(right) ? [[[...left[0]![0]!, ...right[0]![0]!]]] : [...left, ...right];
+  }, [[]]);
+}
+
+function addBranch(record: GlideRecord, groups: Term[][]): GlideRecord {
+  for (const [first, ...others] of groups) {
+    for (const [field] of [first!, ...others]) requireField(record, text(field));
+    const condition = record.addQuery(...first!);
+    for (const term of others) condition.addOrCondition(...term);
   }
+  return record;
+}
+
+function addClauses(record: GlideRecord, clauses: readonly Clause[]): void {
+  const [first, ...others] = branchesOf(clauses);
+  addBranch(record, first!);
+  for (const branch of others) record.addEncodedQuery(`^NQ${addBranch(new GlideRecord(record.getTableName()), branch).getEncodedQuery()}`);
 }
 
 function fill(record: GlideRecord, values: Values): void {
@@ -74,13 +85,18 @@ export class GlideQuery {
     this[PLAN] = plan ?? { clauses: [], steps: [], groups: [], measures: [], secure: false };
   }
 
-  static parse(table: string, encoded: unknown): GlideQuery { return new GlideQuery(table).#step((record) => record.addEncodedQuery(encoded)); }
+  /** A plain function, since scripts also call it with `new`. */
+  static readonly parse = function (table: string, encoded: unknown): GlideQuery {
+    return new GlideQuery(table).#step((record) => record.addEncodedQuery(encoded));
+  };
 
   #with(change: Partial<Plan>): GlideQuery { return new GlideQuery(this.table, { ...this[PLAN], ...change }); }
   #step(step: Step): GlideQuery { return this.#with({ steps: [...this[PLAN].steps, step] }); }
 
   #clause(alternative: boolean, term: unknown[]): GlideQuery {
-    return this.#with({ clauses: [...this[PLAN].clauses, { alternative, term: term[0] instanceof GlideQuery ? term[0] : term }] });
+    const { clauses } = this[PLAN];
+    if (clauses.length > 1 && clauses[1]!.alternative !== alternative) throw new Error('Ambiguous query: where and orWhere cannot be mixed. Nest a GlideQuery instead.');
+    return this.#with({ clauses: [...clauses, { alternative, term: term[0] instanceof GlideQuery ? term[0] : term }] });
   }
 
   #prepare<R extends GlideRecord>(record: R): R {
@@ -92,20 +108,16 @@ export class GlideQuery {
   #rows<V>(open: () => GlideRecord, read: (record: GlideRecord) => V): Stream<V> {
     return new Stream(undefined, function* () {
       const record = open();
-      record.query();
-      while (record.next()) yield read(record);
+      record._query();
+      while (record._next()) yield read(record);
     });
   }
 
+  #isAggregate(): boolean { return this[PLAN].groups.length + this[PLAN].measures.length > 0; }
+
   #grouped(): Stream<Values> {
     const { groups, measures } = this[PLAN];
-    const open = () => {
-      const aggregate = new GlideAggregate(this.table);
-      for (const field of groups) aggregate.groupBy(field.split('$')[0]);
-      for (const [name, field] of measures) aggregate.addAggregate(name, name.toLowerCase() === 'count' ? undefined : field);
-      return this.#prepare(aggregate);
-    };
-    return this.#rows(open, (record) => {
+    return this.#rows(() => this.toGlideRecord(), (record) => {
       const result: Values = groups.length > 0 ? { group: plain(record, groups) } : {};
       for (const [name, field] of measures) {
         const value = (record as GlideAggregate).getAggregate(name, field) ?? '';
@@ -126,7 +138,7 @@ export class GlideQuery {
   whereNotNull(field: string): GlideQuery { return this.where(field, 'ISNOTEMPTY', ''); }
   orWhereNull(field: string): GlideQuery { return this.orWhere(field, 'ISEMPTY', ''); }
   orWhereNotNull(field: string): GlideQuery { return this.orWhere(field, 'ISNOTEMPTY', ''); }
-  orderBy(field: string): GlideQuery { return this.#step((record) => record.orderBy(field)); }
+  orderBy(fields: string): GlideQuery { return this.#step((record) => fields.split(',').forEach((field) => record.orderBy(field.trim()))); }
   limit(count: number): GlideQuery { return this.#step((record) => record.setLimit(count)); }
   disableWorkflow(): GlideQuery { return this.#step((record) => record.setWorkflow(false)); }
   disableAutoSysFields(): GlideQuery { return this.#step((record) => record.autoSysFields(false)); }
@@ -140,10 +152,18 @@ export class GlideQuery {
     return this.#step((record) => (field === undefined ? record.orderByDesc(first) : (record as GlideAggregate).orderByAggregate(first, field)));
   }
 
-  toGlideRecord(): GlideRecord { return this.#prepare(this[PLAN].secure ? new GlideRecordSecure(this.table) : new GlideRecord(this.table)); }
+  toGlideRecord(): GlideRecord {
+    const { secure, groups, measures } = this[PLAN];
+    if (!this.#isAggregate()) return this.#prepare(secure ? new GlideRecordSecure(this.table) : new GlideRecord(this.table));
+    const aggregate = new GlideAggregate(this.table);
+    aggregate.setGroup(groups.length > 0);
+    for (const field of groups) aggregate.groupBy(field.split('$')[0]);
+    for (const [name, field] of measures) aggregate.addAggregate(name, field);
+    return this.#prepare(aggregate);
+  }
 
   select(...fields: (string | string[])[]): Stream<Values> {
-    if (this[PLAN].groups.length + this[PLAN].measures.length > 0) return this.#grouped();
+    if (this.#isAggregate()) return this.#grouped();
     return this.#rows(() => this.toGlideRecord(), (record) => plain(record, [...fields.flat(), 'sys_id']));
   }
 

@@ -1,6 +1,6 @@
 import { act, call } from '../bridge.js';
 import type { GlideElementDescriptor } from '../descriptor.js';
-import { javaList, platformObject, text } from '../platform-object.js';
+import { define, javaList, platformObject, text } from '../platform-object.js';
 import { GlideRecord, OWN } from '../record.js';
 
 const lineageOf = (table: unknown): string[] => [...call('describeTable', text(table)).lineage];
@@ -24,7 +24,17 @@ export class GlideTableHierarchy {
   isSoloClass(): boolean { return this.getHierarchy().length === 1; }
 }
 
+/** A Java list prints its items in brackets. */
+function printedAsJava(names: string[]): string[] {
+  define(names, { toString: () => `[${names.join(', ')}]` });
+  return names;
+}
+
 export class TableUtils extends GlideTableHierarchy {
+  override getTables(): string[] { return printedAsJava(super.getTables()); }
+  override getAllExtensions(): string[] { return printedAsJava(super.getAllExtensions()); }
+  override getTableExtensions(): string[] { return printedAsJava(super.getTableExtensions()); }
+  override getHierarchy(): string[] { return printedAsJava(super.getHierarchy()); }
   tableExists(): boolean { return call('describeTable', this.getName()).exists; }
 
   /** Configuration items count `cmdb_ci` as their base, although it has a parent. */
@@ -77,7 +87,7 @@ export class GlideScriptRecordUtil {
 
 export class GlideRecordUtil {
   getFields(record: GlideRecord): string[] { return record.getElements().map((element) => element.getName()); }
-  getTables(table: unknown): string[] { return javaList(lineageOf(table)); }
+  getTables(table: unknown): string[] { return new TableUtils(table).getTables(); }
   getCIGR(id: unknown): GlideRecord | null { return this.getGR('cmdb_ci', id); }
 
   /** The record as its real class. */
@@ -110,18 +120,30 @@ export class NumberManager {
 
 /** Reads the state attributes of a task's table, with the defaults that the platform documents. */
 export class TaskStateUtil {
+  readonly ATTR_INACTIVE_STATES = 'close_states';
+  readonly ATTR_DEFAULT_WORK = 'default_work_state';
+  readonly ATTR_DEFAULT_CLOSE = 'default_close_state';
+  readonly SYSTEM_INACTIVE_STATES = [3, 4, 7];
+  readonly SYSTEM_DEFAULT_WORK = 2;
+  readonly SYSTEM_DEFAULT_CLOSE = 3;
   readonly #task: GlideRecord;
+  #workState: unknown;
 
   constructor(task: GlideRecord) {
     this.#task = task;
   }
 
-  #attribute(name: string, fallback: string): string { return this.#task.getElement('state')?.getAttribute(name) ?? fallback; }
+  #attribute(name: string): string | null | undefined { return this.#task.getElement('state')?.getAttribute(name); }
 
-  getInactiveStates(): string[] { return this.#attribute('close_states', '3;4;7').split(';'); }
-  getDefaultCloseState(): number { return Number(this.#attribute('default_close_state', '3')); }
-  getDefaultWorkState(): number { return Number(this.#attribute('default_work_state', '2')); }
+  getInactiveStates(): string[] { return this.#attribute(this.ATTR_INACTIVE_STATES)?.split(';') ?? this.SYSTEM_INACTIVE_STATES.map(String); }
+  getDefaultCloseState(): number { return Number(this.#attribute(this.ATTR_DEFAULT_CLOSE) ?? this.SYSTEM_DEFAULT_CLOSE); }
+  getDefaultWorkState(): number { return Number(this.#workState ?? this.#attribute(this.ATTR_DEFAULT_WORK) ?? this.SYSTEM_DEFAULT_WORK); }
   isStateInactive(state: unknown): boolean { return this.getInactiveStates().includes(text(state)); }
+
+  setDefaultWorkState(state: unknown): this {
+    this.#workState = state;
+    return this;
+  }
 }
 
 export const GlideChoiceList = platformObject('GlideChoiceList', {

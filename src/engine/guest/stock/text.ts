@@ -1,25 +1,37 @@
 import { act, call } from '../bridge.js';
+import { escapeAttribute, unescapeMarkup } from '../markup.js';
 import { flag, platformObject, stored, text } from '../platform-object.js';
-import { escapeMarkup, unescapeMarkup } from './values.js';
 
 export const base64Encode = (value: unknown): string => call('recode', text(value), 'utf8', 'base64');
 export const base64Decode = (value: unknown): string => call('recode', text(value), 'base64', 'utf8');
+
+const percentCode = (character: string): string => `%${character.charCodeAt(0).toString(16)}`;
+
+/** As a form is encoded. */
+export const urlEncode = (value: unknown): string =>
+  encodeURIComponent(text(value)).replace(/[!'()~]/g, (found) => percentCode(found).toUpperCase()).replaceAll('%20', '+');
+
+const SHORT_ESCAPES: Readonly<Record<string, string>> = { '\t': '\\t', '\n': '\\n', '\r': '\\r' };
 
 export const GlideStringUtil = platformObject('GlideStringUtil', {
   base64Encode,
   base64Decode,
   nil: (value: unknown): boolean => text(value) === '',
   notNil: (value: unknown): boolean => text(value) !== '',
-  isEligibleSysID: (value: unknown): boolean => /^[0-9a-f]{32}$/.test(text(value)),
+  isEligibleSysID: (value: unknown): boolean => /^[0-9a-f]{32}$/i.test(text(value)),
   isNumeric: (value: unknown): boolean => /^-?\d+(\.\d+)?$/.test(text(value)),
   isBase64: (value: unknown): boolean => /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/.test(text(value)),
   dotToUnderBar: (value: unknown): string => text(value).replaceAll('.', '_'),
-  escapeHTML: (value: unknown): string => escapeMarkup(value, 4),
-  getHTMLValue: (value: unknown): string => escapeMarkup(value, 4),
+  urlEncode,
+  escapeForHomePage: (value: unknown): string => text(value).replace(/[<>]/g, percentCode),
+  escapeNonPrintable: (value: unknown): string => text(value).replace(/\p{Cc}/gu, (found) => SHORT_ESCAPES[found] ?? `\\u${found.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  escapeHTML: escapeAttribute,
+  getHTMLValue: escapeAttribute,
+  unescapeHTML: unescapeMarkup,
   unEscapeHTML: unescapeMarkup,
   escapeQueryTermSeparator: (value: unknown): string => text(value).replaceAll('^', '^^'),
   escapeTicks: (value: unknown): string => text(value).replaceAll("'", "\\'"),
-  escapeAllQuotes: (value: unknown): string => text(value).replace(/['"]/g, '\\$&'),
+  escapeAllQuotes: (value: unknown): string => text(value).replace(/['"]/g, ''),
   getNumeric: (value: unknown): string => text(value).replace(/\D/g, ''),
   newLinesToBreaks: (value: unknown): string => text(value).replace(/\r?\n/g, '<br/>'),
   normalizeWhitespace: (value: unknown): string => text(value).replace(/\s+/g, ' ').trim(),
@@ -50,5 +62,5 @@ export const GlideProperties = platformObject('GlideProperties', {
   get: (name: unknown, fallback?: unknown): string | null => call('property', text(name)) ?? stored(fallback),
   getBoolean: (name: unknown, fallback?: unknown): boolean => flag(call('property', text(name)) ?? fallback, false),
   getInt: (name: unknown, fallback: unknown = 0): number => parseInt(call('property', text(name)) ?? text(fallback), 10),
-  set: (name: unknown, value: unknown): void => act('setProperty', text(name), text(value)),
+  set: (name: unknown, value: unknown): void => act('setProperty', text(name), text(value), null),
 });

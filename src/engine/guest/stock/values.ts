@@ -1,18 +1,12 @@
+import { GlideDateTime } from '../date-time.js';
 import { GlideElement } from '../element.js';
-import { platformObject, STORED, text } from '../platform-object.js';
+import { escapeAttribute, escapeText, unescapeMarkup } from '../markup.js';
+import { define, inertMethods, platformObject, STORED, text } from '../platform-object.js';
 import type { GlideRecord } from '../record.js';
-
-const ENTITIES: readonly [string, string][] = [['&', '&amp;'], ['<', '&lt;'], ['>', '&gt;'], ['"', '&quot;'], ["'", '&#39;']];
-
-export const escapeMarkup = (value: unknown, count = ENTITIES.length): string =>
-  ENTITIES.slice(0, count).reduce((escaped, [plain, entity]) => escaped.replaceAll(plain, entity), text(value));
-
-export const unescapeMarkup = (value: unknown): string => ENTITIES.reduceRight((plain, [sign, entity]) => plain.replaceAll(entity, sign), text(value));
 
 const has = (value: unknown): boolean => value !== null && value !== undefined;
 const nil = (value: unknown): boolean => !has(value) || String(value) === '';
-const isJavaObject = (value: unknown): boolean => typeof value === 'object' && value !== null && STORED in value;
-const log = (): void => {};
+const isJavaObject = (value: unknown): boolean => typeof value === 'object' && value !== null && (STORED in value || (Array.isArray(value) && 'size' in value));
 
 export const JSUtil = platformObject('JSUtil', {
   has,
@@ -20,17 +14,17 @@ export const JSUtil = platformObject('JSUtil', {
   isJavaObject,
   doesNotHave: (value: unknown): boolean => !has(value),
   notNil: (value: unknown): boolean => !nil(value),
-  isEmpty: (value: unknown): boolean => nil(value) || (typeof value === 'object' && !isJavaObject(value) && Object.keys(value!).length === 0),
+  isEmpty: (value: unknown): boolean => nil(value) || (typeof value === 'object' && !(STORED in value!) && Object.keys(value!).length === 0),
   type_of: (value: unknown): string => (!has(value) ? 'null' : value instanceof String || value instanceof Number || value instanceof Boolean ? typeof value.valueOf() : typeof value),
   instance_of: (value: unknown, kind: unknown): boolean => typeof kind === 'function' && value instanceof kind,
   toBoolean: (value: unknown): boolean => (typeof value === 'string' || value instanceof GlideElement ? text(value) === 'true' : Boolean(value)),
   getBooleanValue: (record: GlideRecord, field: unknown): boolean => ['1', 'true'].includes(record.getValue(field) ?? ''),
   contains: (container: object, item: unknown): boolean => Object.values(container).includes(item),
-  escapeText: (value: unknown): string => escapeMarkup(value, 3),
-  escapeAttr: (value: unknown): string => escapeMarkup(value, 4),
+  escapeText,
+  escapeAttr: escapeAttribute,
   unescapeText: unescapeMarkup,
   unescapeAttr: unescapeMarkup,
-  logObject: log,
+  ...inertMethods('logObject'),
 });
 
 /** The global scope's older JSON include, which scripts construct. It also has the standard functions. */
@@ -48,18 +42,33 @@ export class LegacyJson {
 export class GSLog {
   static readonly DEBUG = 'debug';
   static readonly INFO = 'info';
+  static readonly NOTICE = 'notice';
   static readonly WARNING = 'warning';
   static readonly ERROR = 'err';
 
   atLevel(): boolean { return false; }
   debugOn(): boolean { return false; }
+  setLog4J(): this { return this; }
+  includeTimestamp(): this { return this; }
+  disableDatabaseLogs(): this { return this; }
 }
 
-for (const name of ['log', 'logDebug', 'logInfo', 'logNotice', 'logWarning', 'logErr', 'logCrit', 'logAlert', 'logEmerg', 'debug', 'info', 'warn', 'error', 'setLevel', 'setLog4J', 'includeTimestamp', 'disableDatabaseLogs']) {
-  Object.defineProperty(GSLog.prototype, name, { value(this: GSLog) { return this; } });
-}
+define(GSLog.prototype, inertMethods(
+  'log', 'logDebug', 'logInfo', 'logNotice', 'logWarning', 'logErr', 'logCrit', 'logAlert', 'logEmerg', 'debug', 'info', 'warn', 'error',
+  'setLevel',
+));
 
-/** The base of client-callable includes. On the server there is no request, so it has no parameters. */
+/** The base of client-callable includes. When a rule calls one there is no request, unless the rule passes its own. */
 export class AbstractAjaxProcessor {
-  getParameter(): undefined { return undefined; }
+  declare request: { getParameter(name: unknown): unknown } | undefined;
+
+  initialize(request?: AbstractAjaxProcessor['request']): void { this.request = request; }
+  getParameter(name: unknown): unknown { return this.request?.getParameter(name); }
+}
+
+export class DateTimeUtils {
+  msToGlideDateTime(ms: unknown): GlideDateTime { return new GlideDateTime(Number(ms)); }
+
+  /** Active Directory counts tenths of a microsecond from 1601. */
+  int8ToGlideDateTime(ticks: unknown): GlideDateTime { return new GlideDateTime(Math.floor(Number(ticks) / 10_000) + Date.UTC(1601, 0, 1)); }
 }

@@ -1,0 +1,36 @@
+import { act, call } from './bridge.js';
+import { escapeAttribute } from './markup.js';
+import { javaList, stored, text } from './platform-object.js';
+
+const shown = { info: [] as string[], error: [] as string[] };
+
+function add(kind: unknown, message: unknown): void {
+  const list = text(kind) === 'error' ? 'error' : 'info';
+  shown[list].push(text(message));
+  act('message', list, text(message));
+}
+
+const inform = (message: unknown): void => add('info', message);
+
+/** A key with a space in it is taken to be its own English text, which saves a query for nearly every message. */
+function getMessage(key: unknown, ...values: unknown[]): string {
+  const parts = values.flat();
+  const template = (/^\S+$/.test(text(key)) && call('messageText', text(key))) || text(key);
+  return template.replace(/\{(\d+)\}/g, (slot, at: string) => stored(parts[Number(at)]) ?? slot);
+}
+
+export const MESSAGE_FUNCTIONS = {
+  addMessage: add,
+  addErrorMessage: (message: unknown): void => add('error', message),
+  addInfoMessage: inform,
+  addSuccessMessage: inform,
+  addHighMessage: inform,
+  addModerateMessage: inform,
+  addLowMessage: inform,
+  getErrorMessages: (): string[] => javaList([...shown.error]),
+  getInfoMessages: (): string[] => javaList([...shown.info]),
+  flushMessages: (): void => void Object.assign(shown, { info: [], error: [] }),
+  getMessage,
+  getMessageS: (key: unknown, ...values: unknown[]): string => getMessage(key, ...values).replaceAll("'", "\\'"),
+  getEscapedMessage: (key: unknown, ...values: unknown[]): string => escapeAttribute(getMessage(key, ...values)),
+};
