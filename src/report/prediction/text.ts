@@ -3,7 +3,7 @@ import type { Cause, Change, Difference } from '../../core/prediction.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 
-export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+export { count } from '../count.js';
 
 export function clip(text: string, width: number): string {
   return text.length <= width ? text : `${text.slice(0, Math.max(width - 1, 1)).replace(/[\ud800-\udbff]$/, '')}…`;
