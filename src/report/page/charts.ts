@@ -49,7 +49,12 @@ function byCategory(points: readonly Point[]): Element {
     fx: { domain: categories, label: null, axis: 'bottom', padding: 0.12, tickSize: 0, tickPadding: 10 },
     x: { type: 'point', axis: null, padding: 0.8 },
     y: SCORE_AXIS,
-    marks: [Plot.frame({ fill: 'currentColor', fillOpacity: 0.035 }), Plot.gridY({ ticks: 5 }), Plot.ruleX(points, { fx: 'at', x: 'index', ...WHISKER }), Plot.dot(points, { fx: 'at', x: 'index', ...DOT })],
+    marks: [
+      Plot.frame({ fill: 'currentColor', fillOpacity: 0.035 }),
+      Plot.gridY({ ticks: 5 }),
+      Plot.ruleX(points, { fx: 'at', x: 'index', ...WHISKER }),
+      Plot.dot(points, { fx: 'at', x: 'index', ...DOT }),
+    ],
   });
 }
 
@@ -119,6 +124,7 @@ function chartsOf(overview: Overview, metric: Metric): HTMLElement {
     return points.length > 0 && card(title, note, draw(points));
   };
   const units = (Object.keys(COSTS) as (keyof typeof COSTS)[]).filter((unit) => unit === 'milliseconds' || profiles.some((profile) => COSTS[unit](profile) > 0));
+  const reasons = legend(MISS_REASONS.map((reason) => [verdictText(reason), verdictColour(reason)]));
   const overall = pointsOf(overview, metric, /^(all)$/);
   const carried = run.settings.rollout === 'open' ? 'Each step starts from what the predictor itself predicted, so errors compound.' : 'Each step follows the true earlier steps.';
   return el('div', {},
@@ -129,7 +135,7 @@ function chartsOf(overview: Overview, metric: Metric): HTMLElement {
       sliced('k', 'By step', carried, byStep),
       sliced('access', 'By access', 'A restricted account cannot read some of the rules that act.'),
       card('Accuracy against cost', 'Over all cases. Fitting is not counted.', switchable('Cost', units, (unit) => againstCost(overall, profiles, unit))),
-      card('Why changes were missed', 'Steps that ended in an error are left out.', missesByReason(profiles), legend(MISS_REASONS.map((reason) => [verdictText(reason), verdictColour(reason)])))));
+      card('Why changes were missed', 'Steps that ended in an error are left out.', missesByReason(profiles), reasons)));
 }
 
 export function charts(overview: Overview): HTMLElement {
