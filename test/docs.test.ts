@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { cleanEnvironment, COMMAND, scratchFolder } from './support/cli.js';
+import { cascade, cleanEnvironment, COMMAND, scratchFolder } from './support/cli.js';
 
 const pages = ['README.md', ...readdirSync('docs').filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)]
   .map((path) => ({ path, text: readFileSync(path, 'utf8').replaceAll('\r\n', '\n') }));
@@ -35,4 +35,9 @@ test.each(pages)('every link in $path leads somewhere', ({ path, text }) => {
 
 test('the README lists every page', () => {
   expect(pages.slice(1).map(({ path }) => path).filter((path) => !pages[0].text.includes(`(${path})`))).toEqual([]);
+});
+
+test("the README's prediction is what the command prints", async () => {
+  const { stdout } = await cascade(['predict', 'update', 'incident', 'INC0010001', 'state=6', '--instance', 'demo', '--now', '2026-03-02 09:00:00']);
+  expect(pages[0].text).toContain(`\`\`\`text\n${stdout}\`\`\``);
 });

@@ -26,7 +26,7 @@ async function openingMs(run: string): Promise<number> {
     const page = await browser.newPage();
     return await timeMs(async () => {
       await page.goto(pathToFileURL(join(run, 'report.html')).href);
-      await page.waitForSelector('svg');
+      await page.waitForSelector('article h3');
     });
   } finally {
     await browser.close();

@@ -53,6 +53,13 @@ function usedRanges(memory: WebAssembly.Memory): [start: number, end: number][] 
   return ranges.map(([start, end]) => [start, end + 8 * block]);
 }
 
+async function instantiate(wasmBinary: Uint8Array): Promise<[QuickJSEmscriptenModule, WebAssembly.Memory]> {
+  // QuickJS's own memory limit does not hold in this build; the memory's maximum does.
+  const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: (LIMITS.sandboxMb << 20) / WASM_PAGE });
+  const load = loader as unknown as EmscriptenModuleLoader<QuickJSEmscriptenModule>;
+  return [await load({ wasmBinary: wasmBinary as unknown as ArrayBuffer, wasmMemory }), wasmMemory];
+}
+
 /**
  * QuickJS, compiled to WebAssembly, with the Glide API loaded. It uses the C interface directly: a call through the
  * package's handle objects costs three times as much, and their lifetimes mean nothing once memory is restored.
@@ -60,34 +67,22 @@ function usedRanges(memory: WebAssembly.Memory): [start: number, end: number][] 
 export class Sandbox {
   private host: SandboxHost | undefined;
   private readonly ffi: QuickJSFFI;
-  private image!: Image;
-  private context!: JSContextPointer;
+  private readonly image: Image;
+  private context: JSContextPointer;
   private view: Buffer = Buffer.alloc(0);
   private dirty = true;
 
   /** Builds a sandbox from the Glide API's code. The build does this once, and saves its memory. */
   static async load(wasmBinary: Uint8Array, guestCode: string): Promise<Sandbox> {
-    const sandbox = await Sandbox.instantiate(wasmBinary);
-    sandbox.install(guestCode);
-    return sandbox;
+    return new Sandbox(...(await instantiate(wasmBinary)), guestCode);
   }
 
   /** Starts from saved memory, which takes a fraction of the time that loading the code does. */
   static async restore(wasmBinary: Uint8Array, saved: Uint8Array): Promise<Sandbox> {
-    const sandbox = await Sandbox.instantiate(wasmBinary);
-    sandbox.image = deserialize(saved) as Image;
-    sandbox.context = sandbox.image.context;
-    return sandbox;
+    return new Sandbox(...(await instantiate(wasmBinary)), deserialize(saved) as Image);
   }
 
-  private static async instantiate(wasmBinary: Uint8Array): Promise<Sandbox> {
-    // QuickJS's own memory limit does not hold in this build; the memory's maximum does.
-    const wasmMemory = new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: (LIMITS.sandboxMb << 20) / WASM_PAGE });
-    const load = loader as unknown as EmscriptenModuleLoader<QuickJSEmscriptenModule>;
-    return new Sandbox(await load({ wasmBinary: wasmBinary as unknown as ArrayBuffer, wasmMemory }), wasmMemory);
-  }
-
-  private constructor(private readonly module: QuickJSEmscriptenModule, private readonly memory: WebAssembly.Memory) {
+  private constructor(private readonly module: QuickJSEmscriptenModule, private readonly memory: WebAssembly.Memory, content: string | Image) {
     this.ffi = new QuickJSFFI(module);
     const firstArgument = (values: JSValueConstPointer) => this.text(this.ffi.QTS_ArgvGetJSValueConstPointer(values, 0) as number as JSValuePointer);
     module.callbacks = {
@@ -96,9 +91,11 @@ export class Sandbox {
       shouldInterrupt: () => (this.host?.shouldInterrupt() ? 1 : 0),
       freeHostRef: () => {},
     };
+    this.image = typeof content === 'string' ? this.install(content) : content;
+    this.context = this.image.context;
   }
 
-  private install(guestCode: string): void {
+  private install(guestCode: string): Image {
     const { ffi, memory } = this;
     const runtime = ffi.QTS_NewRuntime();
     ffi.QTS_RuntimeSetMaxStackSize(runtime, STACK_BYTES);
@@ -110,7 +107,7 @@ export class Sandbox {
     if (failure) throw new Error(`The Glide API did not load: ${this.text(failure)}`);
     const settle = this.run('__takeSettle()', 'glide.js');
     const parts = usedRanges(memory).map(([start, end]) => ({ start, bytes: new Uint8Array(memory.buffer.slice(start, end)) }));
-    this.image = { context, settle, argumentSlots, parts };
+    return { context, settle, argumentSlots, parts };
   }
 
   save(): Uint8Array {
