@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { compareText } from '../core/collections.js';
+import { compareText, isObject } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import type { Notice, Prediction } from '../core/prediction.js';
@@ -35,7 +35,7 @@ export interface RecordedAnswers {
 }
 
 const withSortedKeys = (_: string, value: unknown): unknown =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => compareText(a, b))) : value;
+  isObject(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => compareText(a, b))) : value;
 
 export const questionKey = (question: Read | Aggregation): string => stableId(JSON.stringify(question, withSortedKeys));
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { parseTime } from '../core/time.js';
+import { isDateTime } from '../core/time.js';
 
 /** The exit code of a check that ran and failed. */
 export const CHECK_FAILED = 3;
@@ -15,7 +15,7 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
 }
 
 function storedTime(text: string): string {
-  if (text.length !== 19 || parseTime(text) === undefined) throw new InvalidArgumentError("Give a time in UTC as 'YYYY-MM-DD HH:MM:SS'.");
+  if (!isDateTime(text)) throw new InvalidArgumentError("Give a time in UTC as 'YYYY-MM-DD HH:MM:SS'.");
   return text;
 }
 

@@ -1,7 +1,9 @@
 import type { RemoteOptions } from '../instance/remote/open.js';
-import { count } from '../report/prediction/text.js';
-import { printable } from '../report/printable.js';
-import { withProgress } from './predict/progress.js';
+import { count } from '../report/count.js';
+import { note, withProgress } from './predict/progress.js';
+
+/** For commands that read many tables whole. Their flags bound the work; this only ends a read that has run away. */
+export const BULK_BUDGET = { requests: 20_000, rows: 2_000_000 };
 
 /** Shows on standard error how far a long read of an instance has come, and why it waits. */
 export function withRemoteProgress<T>(doing: string, work: (options: RemoteOptions) => Promise<T>): Promise<T> {
@@ -9,7 +11,7 @@ export function withRemoteProgress<T>(doing: string, work: (options: RemoteOptio
   return withProgress(() => status, () => work({
     onProgress({ requests, rows, waiting }) {
       status = `${doing}: ${count(requests, 'request')}, ${count(rows, 'row')}`;
-      if (waiting) console.error(printable(waiting));
+      if (waiting) note(waiting);
     },
   }));
 }

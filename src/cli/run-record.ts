@@ -18,6 +18,8 @@ import { printable } from '../report/printable.js';
 import { recordingLines } from '../report/recording.js';
 import { printJson } from './options.js';
 import { printLines, terminalView } from './predict/output.js';
+import { note } from './predict/progress.js';
+import { BULK_BUDGET } from './remote-progress.js';
 
 export interface RecordFlags extends PredictorOptions {
   instance?: string[];
@@ -34,11 +36,6 @@ export interface RecordFlags extends PredictorOptions {
   verbose?: boolean;
   json?: boolean;
 }
-
-/** A look at every watched table takes more than a prediction may. */
-const BUDGET = { requests: 20_000, rows: 2_000_000 };
-
-const say = (line: string) => console.error(printable(line));
 
 function demandLiveInstance({ instance: specs = [], allowWrites }: RecordFlags): string | undefined {
   if (!allowWrites) throw new InputError('WRITES_NOT_ALLOWED', 'record performs the action on the instance, for good. Add --allow-writes if you mean that, or use "cascade predict".');
@@ -66,7 +63,7 @@ export async function runRecord(flags: RecordFlags): Promise<void> {
   const predictor = await createPredictor(flags.predictor, flags);
   const view = terminalView(flags);
   const connection = await connect(spec);
-  const source = await remoteSource(connection, { budget: BUDGET, onProgress: ({ waiting }) => waiting && say(waiting) });
+  const source = await remoteSource(connection, { budget: BULK_BUDGET, onProgress: ({ waiting }) => waiting && note(waiting) });
   const results: object[] = [];
   try {
     const reader = source.reader();
@@ -81,7 +78,7 @@ export async function runRecord(flags: RecordFlags): Promise<void> {
       watch: flags.watch ?? [],
       records: flags.records,
       patience: { quietMs: flags.settle * SECOND, longestMs: flags.maxWait * SECOND },
-      onStage: (doing) => say(`${lead()}${doing}…`),
+      onStage: (doing) => note(`${lead()}${doing}…`),
       async onPrediction(step) {
         if (!flags.json) printLines([...predictionLines(step.action, step.prediction, await labelsFor(step, view), view, `${lead()}Predicted for `), '']);
       },

@@ -5,11 +5,12 @@ import { InputError, messageOf } from '../core/errors.js';
 import { isConfiguration } from '../instance/platform-tables.js';
 import { takeSnapshot, type Snapshot, type TakenSnapshot } from '../instance/snapshot.js';
 import { openSources } from '../instance/sources.js';
-import { count, listed } from '../report/prediction/text.js';
+import { count } from '../report/count.js';
+import { listed } from '../report/prediction/text.js';
 import { printable } from '../report/printable.js';
 import { printJson } from './options.js';
 import { printLines } from './predict/output.js';
-import { withRemoteProgress } from './remote-progress.js';
+import { BULK_BUDGET, withRemoteProgress } from './remote-progress.js';
 
 export interface SnapshotFlags {
   instance?: string[];
@@ -19,8 +20,6 @@ export interface SnapshotFlags {
   json?: boolean;
 }
 
-/** The flags bound a snapshot; this only ends one that has run away. */
-const BUDGET = { requests: 20_000, rows: 2_000_000 };
 const LIST_WIDTH = 80;
 
 function checkDestination(out: string, sources: readonly string[]): void {
@@ -76,7 +75,7 @@ function describe({ file, tables, rules, records, cut, skipped, withheld, omitte
 export async function runSnapshot(tables: readonly string[], { instance = [], out, records, maxTables, json }: SnapshotFlags): Promise<void> {
   checkDestination(out, instance);
   const taken = await withRemoteProgress('Reading', async (options) => {
-    const source = await openSources(instance, { remote: { ...options, cache: false, budget: BUDGET } });
+    const source = await openSources(instance, { remote: { ...options, cache: false, budget: BULK_BUDGET } });
     return takeSnapshot(source.reader(), tables, { records, tables: maxTables }).finally(() => source.close());
   });
   await save(out, taken.snapshot);

@@ -22,7 +22,7 @@ import type { Credentials } from '../mock/http/sign-in.js';
 import { MockInstance } from '../mock/instance.js';
 import { servedState } from '../mock/served-state.js';
 import { listed } from '../report/prediction/text.js';
-import { printable } from '../report/printable.js';
+import { note } from './predict/progress.js';
 
 export interface ServeFlags extends Credentials {
   instance?: string[];
@@ -46,7 +46,6 @@ export interface ServeFlags extends Credentials {
 const SCRIPT_TABLES = ['sys_script', 'sys_script_include', 'sysevent_script_action'];
 
 const badFlag = (message: string) => new InputError('BAD_FLAG', message);
-const say = (line: string) => console.error(printable(line));
 
 function demandPairs(flags: ServeFlags): void {
   const pairs = [
@@ -124,7 +123,7 @@ function requestReporter(logPath: string | undefined): (request: LoggedRequest) 
     if (log !== undefined) writeSync(log, `${JSON.stringify(request)}\n`);
     for (const { kind, rule, table, message } of [request, ...(request.items ?? [])].flatMap(({ gaps = [] }) => gaps)) {
       const cause = `${kind} ${rule} ${table}`;
-      if (!told.has(cause)) say(`gap: ${message}`);
+      if (!told.has(cause)) note(`gap: ${message}`);
       told.add(cause);
     }
   };
@@ -155,9 +154,9 @@ export async function serveMock(flags: ServeFlags): Promise<void> {
   // A script may connect as soon as it has read the URL, so the certificate must be there first.
   if (certificateFile !== undefined) writeFileSync(certificateFile, server.certificate!);
   console.log(server.url);
-  if (certificatePath) say(`Trust its certificate with NODE_EXTRA_CA_CERTS or REQUESTS_CA_BUNDLE: ${certificatePath}`);
-  for (const { message } of state.gaps) say(`gap: ${message}`);
+  if (certificatePath) note(`Trust its certificate with NODE_EXTRA_CA_CERTS or REQUESTS_CA_BUNDLE: ${certificatePath}`);
+  for (const { message } of state.gaps) note(`gap: ${message}`);
   const partial = layers.flatMap((layer) => Object.keys(layer.partial ?? {})).filter((table) => !table.startsWith('sys_audit'));
-  if (partial.length > 0) say(`The snapshot holds only part of ${listed(partial, 80)}. The mock serves that part as if it were all.`);
-  say('Writes are kept in memory only. Ctrl-C stops the mock.');
+  if (partial.length > 0) note(`The snapshot holds only part of ${listed(partial, 80)}. The mock serves that part as if it were all.`);
+  note('Writes are kept in memory only. Ctrl-C stops the mock.');
 }

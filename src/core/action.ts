@@ -1,4 +1,7 @@
-export type Operation = 'insert' | 'update' | 'delete';
+export const OPERATIONS = ['insert', 'update', 'delete'] as const;
+export type Operation = (typeof OPERATIONS)[number];
+
+export const isOperation = (value: unknown): value is Operation => OPERATIONS.includes(value as Operation);
 
 /** One write, as the Table API would take it. Values are raw strings. */
 export interface Action {

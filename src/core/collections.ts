@@ -16,3 +16,11 @@ export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
 /** Orders by code unit, so that results do not depend on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** One item for each key: the last, in the place of the first. */
+export const uniqueBy = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [...new Map(items.map((item) => [keyOf(item), item])).values()];
+
+export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+/** What JSON calls an object: not null, and no array. */
+export const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Action } from './action.js';
+import { OPERATIONS } from './action.js';
 import type { Difference, Prediction } from './prediction.js';
 
-const operation = z.enum(['insert', 'update', 'delete']);
+const operation = z.enum(OPERATIONS);
 export const outcomeSchema = z.enum(['committed', 'aborted']);
 export const rowSchema = z.record(z.string(), z.string());
 export const tablesSchema = z.record(z.string(), z.array(rowSchema));

@@ -4,6 +4,12 @@ import type { Difference } from './prediction.js';
 /** The old value of a journal entry's audit row. */
 export const JOURNAL_MARK = 'JOURNAL FIELD ADDITION';
 
+/** The field, the old value and the new value of a deleted record's audit row. */
+export const DELETED_MARK = 'DELETED';
+
+/** The audit log spells booleans as `1` and `0`. Any other value is left as it is. */
+export const auditedBoolean = (value: string): string => (value === 'true' ? '1' : value === 'false' ? '0' : value);
+
 /** Names one field of one record. */
 export const cellOf = (change: Difference): string => JSON.stringify([change.table, change.sys_id, change.field]);
 

@@ -3,6 +3,8 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+export const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+
 /** The stored form, `YYYY-MM-DD HH:MM:SS` in UTC. A duration is such a time counted from 1970. */
 export const formatTime = (ms: number): string => new Date(ms).toISOString().slice(0, 19).replace('T', ' ');
 
@@ -13,6 +15,9 @@ export function parseTime(text: string): number | undefined {
   const ms = Date.parse(`${match[1]}T${match[2] ?? '00:00:00'}Z`);
   return !Number.isNaN(ms) && formatTime(ms).startsWith(text) ? ms : undefined;
 }
+
+/** A stored date-time, as `--now` takes it. A date alone is none. */
+export const isDateTime = (text: string): boolean => text.length === 19 && parseTime(text) !== undefined;
 
 /** A day that the new month lacks becomes its last day. */
 export function addMonths(ms: number, months: number): number {

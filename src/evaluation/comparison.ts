@@ -64,8 +64,8 @@ function unmatched<T>(sides: Both<readonly T[]>, keyOf: Both<(item: T) => string
 }
 
 /** Renaming a rule, or adding a line to it, changes nothing that it does. */
-const noticeKey = ({ kind, table, rule, message }: Notice): string =>
-  JSON.stringify([kind, table, (rule ? message.replaceAll(rule, '') : message).replace(/\bline \d+/g, 'line')]);
+const noticeKey = ({ kind, table, rule, message, count = 1 }: Notice): string =>
+  JSON.stringify([kind, table, count, (rule ? message.replaceAll(rule, '') : message).replace(/\bline \d+/g, 'line')]);
 
 /** Compares the steps of two runs of the same actions. Both should run on one frozen clock, so that times can be compared. */
 export class Comparer {

@@ -1,8 +1,7 @@
-import type { Action } from '../core/action.js';
+import { isOperation, type Action } from '../core/action.js';
+import { isObject } from '../core/collections.js';
 import { checkFormat } from './check-format.js';
 import { placeOf, readJson } from './files/text.js';
-
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const asText = (value: unknown): unknown => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value === null ? '' : value);
 
@@ -15,7 +14,7 @@ function withTextValues(action: unknown): unknown {
 function isAction(value: unknown): value is Action {
   if (!isObject(value)) return false;
   const { op, table, sys_id: id = 'none', values = {}, ...others } = value;
-  return (op === 'insert' || op === 'update' || op === 'delete') && [table, id].every((name) => typeof name === 'string' && name !== '')
+  return isOperation(op) && [table, id].every((name) => typeof name === 'string' && name !== '')
     && isObject(values) && Object.values(values).every((each) => typeof each === 'string') && Object.keys(others).length === 0;
 }
 

@@ -1,9 +1,10 @@
 // The tools that agents get, defined once for MCP and for LangChain.
 import { z } from 'zod';
-import type { Action } from '../core/action.js';
+import { OPERATIONS, type Action } from '../core/action.js';
 import { predictionSchema } from '../core/formats.schema.js';
 import type { Prediction } from '../core/prediction.js';
-import { describeTable, listRules, predict, type Instance, type PredictOptions } from '../predictors/library.js';
+import type { Source } from '../core/reader.js';
+import { describeTable, listRules, predict, type PredictOptions } from '../predictors/library.js';
 import { ruleListSchema, tableDescriptionSchema } from '../predictors/library.schema.js';
 
 /** What whoever offers the tools decides. An agent cannot name a predictor or a model, since one is code and the other costs money. */
@@ -28,7 +29,7 @@ function tool<Input extends z.ZodObject>(
 const tableName = z.string().min(1).describe('A table\'s name, such as "incident"');
 
 const action = z.strictObject({
-  op: z.enum(['insert', 'update', 'delete']),
+  op: z.enum(OPERATIONS),
   table: tableName,
   sys_id: z.string().min(1).optional().describe('The record to update or delete: its sys_id, its number or its display value'),
   values: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])).optional()
@@ -44,7 +45,7 @@ function lastOf(predictions: readonly Prediction[]): Prediction {
   return { ...last, gaps, complete: gaps.length === 0, messages: [...refusals, ...last.messages] };
 }
 
-export function agentTools(instance: Instance, settings: ToolSettings = {}): AgentTool[] {
+export function agentTools(instance: Source, settings: ToolSettings = {}): AgentTool[] {
   return [
     tool({
       name: 'predict',

@@ -1,6 +1,6 @@
 import { unique } from '../core/collections.js';
 import { stableId } from '../core/ids.js';
-import { JOURNAL_MARK } from '../core/net.js';
+import { auditedBoolean, DELETED_MARK, JOURNAL_MARK } from '../core/net.js';
 import { isTrue, looksNumeric } from '../core/query/compare.js';
 import { isIn, where } from '../core/query/filter.js';
 import type { Row } from '../core/reader.js';
@@ -42,7 +42,7 @@ function auditsDelete(table: Table, properties: Properties): boolean {
 
 function auditSpelling(field: Field, value: string): string {
   const type = valueTypeOf(field);
-  if (type === 'boolean') return isTrue(value) ? '1' : '0';
+  if (type === 'boolean') return auditedBoolean(String(isTrue(value)));
   return type === 'number' && looksNumeric(value) && value.includes('.') ? value.replace(/\.?0*$/, '') || '0' : value;
 }
 
@@ -117,7 +117,7 @@ export class Auditor {
     const label = yield* recordLabel(schema, table, before);
     logged.push(['sys_audit_delete', { ...key, display_value: label, payload: deletedPayload(table, before), transaction: '' }]);
     if (table.audited) {
-      const marks = { fieldname: 'DELETED', oldvalue: 'DELETED', newvalue: 'DELETED', record_checkpoint: '-1', internal_checkpoint: '' };
+      const marks = { fieldname: DELETED_MARK, oldvalue: DELETED_MARK, newvalue: DELETED_MARK, record_checkpoint: '-1', internal_checkpoint: '' };
       logged.push(['sys_audit', { ...key, ...marks, user, reason: write.reason ?? '' }]);
     }
     return logged;

@@ -1,5 +1,6 @@
 import type { Action } from '../core/action.js';
 import { stableId } from '../core/ids.js';
+import { auditedBoolean, DELETED_MARK } from '../core/net.js';
 import { BOOKKEEPING_FIELDS, makePrediction, type Change, type Notice, type Prediction } from '../core/prediction.js';
 import type { PredictionRequest, Predictor } from '../core/predictor.js';
 import { is, where } from '../core/query/filter.js';
@@ -7,7 +8,6 @@ import { classOf } from '../core/reader.js';
 import { readOne, runOn } from '../core/reading.js';
 
 const NO_RULES_READ: Notice = { kind: 'not_read', message: 'The echo predictor repeats the action and reads no rules, so any side effect is unknown.' };
-const AUDITED_BOOLEANS = new Map([['true', '1'], ['false', '0']]);
 
 type Edit = Pick<Change, 'field' | 'old' | 'new'>;
 
@@ -22,15 +22,15 @@ async function ownDifference({ action, reader, step }: PredictionRequest): Promi
   const { op, table, sys_id: id = stableId('echo', step, JSON.stringify(action)) } = action;
   const [row] = op === 'insert' ? [] : (await runOn(reader, readOne({ table, filter: where(is('sys_id', id)) }))).rows;
   // Without a dictionary, only the new value can tell that a column which the row omits is a false boolean.
-  const stored = (field: string, value: string) => (row ? (row[field] ?? (AUDITED_BOOLEANS.has(value) ? 'false' : '')) : '');
+  const stored = (field: string, value: string) => (row ? (row[field] ?? (value === 'true' || value === 'false' ? 'false' : '')) : '');
   const edits = givenValues(action).map(([field, value]) => ({ field, old: stored(field, value), new: value })).filter((edit) => edit.old !== edit.new);
   return changesOf(op, row ? classOf(table, row) : table, id, op === 'delete' ? [{ field: '', old: '', new: '' }] : edits);
 }
 
 function auditRows(write: Action): Change[] {
   const edits = write.op === 'delete'
-    ? [{ field: 'DELETED', old: 'DELETED', new: 'DELETED' }]
-    : givenValues(write).filter(([, value]) => value !== '').map(([field, value]) => ({ field, old: '', new: AUDITED_BOOLEANS.get(value) ?? value }));
+    ? [{ field: DELETED_MARK, old: DELETED_MARK, new: DELETED_MARK }]
+    : givenValues(write).filter(([, value]) => value !== '').map(([field, value]) => ({ field, old: '', new: auditedBoolean(value) }));
   return changesOf(write.op, write.table, write.sys_id ?? '', edits);
 }
 

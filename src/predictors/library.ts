@@ -5,7 +5,7 @@ import type { Prediction } from '../core/prediction.js';
 import type { Predictor } from '../core/predictor.js';
 import type { Source } from '../core/reader.js';
 import { runOn } from '../core/reading.js';
-import { parseTime } from '../core/time.js';
+import { isDateTime } from '../core/time.js';
 import { listRules as engineRules } from '../engine/engine.js';
 import type { RuleListing } from '../engine/execution.js';
 import { parseActions } from '../instance/action-file.js';
@@ -17,7 +17,10 @@ import { Preview } from './preview.js';
 import { createPredictor, DEFAULT_PREDICTOR } from './registry.js';
 
 /** An opened instance. Every call on it reads afresh, and none can write. */
-export type Instance = Source;
+export interface Instance extends Source {
+  /** What loaded but looks mistaken, such as an id that is used twice. */
+  readonly warnings: readonly string[];
+}
 
 export interface PredictOptions {
   /** A built-in predictor's name, a module's path, or your own predictor. Default `hybrid`. */
@@ -38,14 +41,17 @@ export interface RuleList extends RuleListing {
 }
 
 /** Opens what `--instance` takes, later sources overlaying earlier ones. With none, it opens the instance that `SN_HOST` names. */
-export const openInstance = (...sources: readonly string[]): Promise<Instance> => openSources(sources);
+export async function openInstance(...sources: readonly string[]): Promise<Instance> {
+  const warnings: string[] = [];
+  return { ...(await openSources(sources, { onWarning: (message) => warnings.push(message) })), warnings };
+}
 
 /** Predicts one write, or a series in which each starts from what the earlier ones would leave. */
-export function predict(instance: Instance, action: Action, options?: PredictOptions): Promise<Prediction>;
-export function predict(instance: Instance, actions: readonly Action[], options?: PredictOptions): Promise<Prediction[]>;
-export async function predict(instance: Instance, given: Action | readonly Action[], options: PredictOptions = {}): Promise<Prediction | Prediction[]> {
+export function predict(instance: Source, action: Action, options?: PredictOptions): Promise<Prediction>;
+export function predict(instance: Source, actions: readonly Action[], options?: PredictOptions): Promise<Prediction[]>;
+export async function predict(instance: Source, given: Action | readonly Action[], options: PredictOptions = {}): Promise<Prediction | Prediction[]> {
   const { predictor: choice = DEFAULT_PREDICTOR, model, now, user = 'admin', explain, signal } = options;
-  if (now !== undefined && (now.length !== 19 || parseTime(now) === undefined)) {
+  if (now !== undefined && !isDateTime(now)) {
     throw new InputError('BAD_TIME', `"now" must be a time in UTC as YYYY-MM-DD HH:MM:SS, not "${now}".`);
   }
   const actions = await parseActions(given, 'The action');
@@ -58,14 +64,14 @@ export async function predict(instance: Instance, given: Action | readonly Actio
 }
 
 /** The active rules of a table, inherited ones included, or of every table, in running order. */
-export async function listRules(instance: Instance, table?: string): Promise<RuleList> {
+export async function listRules(instance: Source, table?: string): Promise<RuleList> {
   const reader = instance.reader();
   if (table !== undefined) await runOn(reader, knownTable(new Schema(), table));
   return { format: 1, ...(await engineRules(reader, table)) };
 }
 
 /** A table's fields, with their types, defaults and choices. */
-export async function describeTable(instance: Instance, table: string): Promise<TableDescription> {
+export async function describeTable(instance: Source, table: string): Promise<TableDescription> {
   const reader = instance.reader();
   const description = await runOn(reader, tableDescription(new Schema(), table));
   return { ...description, gaps: [...description.gaps, ...(reader.gaps ?? [])] };

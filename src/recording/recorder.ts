@@ -1,8 +1,8 @@
 import type { RecordedCase } from '../bench/recorded.js';
 import type { Action } from '../core/action.js';
-import { unique } from '../core/collections.js';
+import { unique, uniqueBy } from '../core/collections.js';
 import { CascadeError, messageOf } from '../core/errors.js';
-import { makePrediction, type Change, type Notice } from '../core/prediction.js';
+import { makePrediction, type Change } from '../core/prediction.js';
 import type { Predictor } from '../core/predictor.js';
 import { is, where } from '../core/query/filter.js';
 import { idOf, type Reader, type Source } from '../core/reader.js';
@@ -95,7 +95,7 @@ export class Recorder {
       const observed = await this.watchOutcome(action, schema, window, reply);
       await runOn(secrets, together(unique(observed.changes.map(({ table }) => table)).map((table) => schema.table(table))));
       const changes = markGenerated(observed.changes, action, window, schema, await instanceTime(this.transport, action.table));
-      const gaps = distinct([...baseline.unobserved, ...observed.unobserved, ...list.unobserved]);
+      const gaps = uniqueBy([...baseline.unobserved, ...observed.unobserved, ...list.unobserved], ({ message }) => message);
       const truth = await secrets.mask(makePrediction({ changes: changes as Change[], gaps, messages: reply.messages }), action);
       const recorded: RecordedCase = {
         format: 1,
@@ -164,8 +164,6 @@ export class Recorder {
     return new CascadeError(error.code, `${error.message}\n${seen} No case was saved. To record into this folder again, delete ${this.folder.unconfirmedPath}.`);
   }
 }
-
-const distinct = (notices: readonly Notice[]): Notice[] => [...new Map(notices.map((notice) => [notice.message, notice])).values()];
 
 /** The account, if it is a user that the prediction can act as. */
 export async function defaultUser(reader: Reader, account: string | undefined): Promise<string> {

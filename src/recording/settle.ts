@@ -39,13 +39,15 @@ function* pulse(schema: Schema, { since, watched }: Baseline, isOurs: (author?: 
 /** Waits until the queues are empty and the watched tables have been still for a while. Gives a notice if that never happens. */
 export async function settle(freshReader: () => Reader, schema: Schema, baseline: Baseline, isOurs: (author?: string) => boolean, patience: Patience): Promise<Notice[]> {
   const started = performance.now();
+  // However short the longest wait, it leaves room for the looks that show a quiet spell.
+  const longestMs = Math.max(patience.longestMs, patience.quietMs + 2 * Math.min(PAUSE, patience.quietMs));
   let last: { stamps: string; at: number } | undefined;
   for (;;) {
     const asked = performance.now();
     const { stamps, busy } = await runOn(freshReader(), pulse(schema, baseline, isOurs));
     if (busy || stamps !== last?.stamps) last = { stamps, at: performance.now() };
     if (!busy && Math.max(asked - last.at, 0) >= patience.quietMs) return [];
-    if (performance.now() - started >= Math.max(patience.longestMs, patience.quietMs + 2 * PAUSE)) {
+    if (performance.now() - started >= longestMs) {
       const cause = busy ? 'Events or async rules were still queued' : 'Watched tables were still changing';
       return [{ kind: 'unsettled', message: `${cause} after ${Math.round((performance.now() - started) / SECOND)} s, so later changes are missing. Raise --max-wait.` }];
     }

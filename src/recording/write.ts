@@ -1,10 +1,11 @@
 import type { Action } from '../core/action.js';
+import { isObject } from '../core/collections.js';
 import { CascadeError } from '../core/errors.js';
 import type { Notice, Outcome } from '../core/prediction.js';
 import { compareValues } from '../core/query/compare.js';
 import type { Row } from '../core/reader.js';
 import { MINUTE } from '../core/time.js';
-import { faultOf, isCancelled, isObject, rawRow } from '../instance/remote/reply.js';
+import { faultOf, isCancelled, rawRow } from '../instance/remote/reply.js';
 import type { Transport } from '../instance/remote/transport.js';
 import { isSecretField } from '../instance/secrets.js';
 import { fieldOf, isJournal, valueTypeOf, type Table } from '../instance/table.js';

@@ -1,5 +1,6 @@
 import type { Check } from '../instance/diagnosis.js';
-import { count, wrap } from './prediction/text.js';
+import { count } from './count.js';
+import { wrap } from './prediction/text.js';
 import type { View } from './prediction/view.js';
 import { printable } from './printable.js';
 

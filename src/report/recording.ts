@@ -4,9 +4,10 @@ import { cellOf } from '../core/net.js';
 import type { Difference } from '../core/prediction.js';
 import { renamed, type RecordComparison } from '../evaluation/metrics/records.js';
 import type { Recording } from '../recording/recorder.js';
+import { count } from './count.js';
 import { Labels } from './prediction/labels.js';
 import { sectionLines } from './prediction/notices.js';
-import { clip, count, editText } from './prediction/text.js';
+import { clip, editText } from './prediction/text.js';
 import { SCREEN_HEIGHT, widthOf, type View } from './prediction/view.js';
 import { printable } from './printable.js';
 

@@ -4,7 +4,7 @@ import { METRICS, type Metric } from '../evaluation/metrics/scores.js';
 import { systemKey, type System } from '../evaluation/result.js';
 import type { Run, Score, Summary } from '../evaluation/run.schema.js';
 import type { Overview } from '../evaluation/summary.js';
-import { count } from './prediction/text.js';
+import { count } from './count.js';
 
 export interface Figure {
   text: string;

@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openSources } from '../../src/instance/sources.js';
-import { listRules, predict } from '../../src/predictors/library.js';
+import { listRules, openInstance, predict } from '../../src/predictors/library.js';
 import { open } from '../remote/support.js';
 import { cascade, cleanEnvironment, COMMAND, scratchFolder } from '../support/cli.js';
 import { serveTables } from '../support/mock-server.js';
@@ -93,4 +93,12 @@ test('a rule on an out-of-box table runs on the built-in one, with a gap that ov
   const [alone, overlaid] = [await predict(await openSources([set]), insert), await predict(await openSources(['demo', set]), insert)];
   for (const { changes } of [alone, overlaid]) expect(changes).toContainEqual(expect.objectContaining({ field: 'description', new: 'New' }));
   expect([alone, overlaid].map(({ gaps }) => gaps.some(({ kind }) => kind === 'unknown_table'))).toEqual([true, false]);
+});
+
+test('the library hands over what looks mistaken in a source, and prints nothing', async () => {
+  const printed = vi.spyOn(console, 'error');
+  onTestFinished(() => printed.mockRestore());
+  const rule = record('sys_script', { sys_id: id(1), name: 'Tag', collection: 'incident', filter_condition: 'null' });
+  const { warnings } = await openInstance(folderOf({ 'set.xml': unload(update(rule)) }));
+  expect([warnings, printed.mock.calls]).toEqual([[expect.stringContaining('null')], []]);
 });

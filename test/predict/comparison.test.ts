@@ -52,3 +52,8 @@ test('another outcome or effect is a difference', () => {
   expect(compare([{}, { outcome: 'aborted' }]).differs).toBe(true);
   expect(compare([{ effects: [{ kind: 'mail', message: 'To the caller' }] }, {}]).differs).toBe(true);
 });
+
+test('an effect that happens more often is a difference', () => {
+  const mail = { kind: 'mail', message: 'To the caller' };
+  expect([1, 2].map((count) => compare([{ effects: [mail] }, { effects: [{ ...mail, count }] }]).differs)).toEqual([false, true]);
+});

@@ -50,6 +50,20 @@ test('text from the instance cannot move the cursor or overflow a line', async (
   expect(report.lines.join('')).not.toMatch(/\p{Cc}/u);
 });
 
+test('wide characters keep the rules in one column, and within the screen', async () => {
+  const script = "current.description = '障害'; current.short_description = new Array(60).join('障害'); gs.addInfoMessage(current.short_description);";
+  const { lines } = await shown(demo(extraRule('翻訳', script)), update('incident', 'INC0010002', { urgency: '1' }));
+  const drawn = lines.map((line) => line.replace(/\p{Script=Han}/gu, '##'));
+  expectOneScreen(drawn);
+  const originAt = (field, origin) => drawn.find((line) => line.includes(` ${field} `)).lastIndexOf(origin);
+  expect(originAt('description', '####, line 1')).toBe(originAt('urgency', 'action'));
+});
+
+test.each([false, true])('an effect says how often it happens (verbose: %s)', async (verbose) => {
+  const instance = demo(extraRule('Nag', "for (var i = 0; i < 3; i++) gs.eventQueue('incident.nag', current);"));
+  expect((await shown(instance, update('incident', 'INC0010002', { description: 'x' }), { verbose })).text).toMatch(/not performed \(3\)\n.*incident\.nag.*\(3 times\)/);
+});
+
 test('nothing known is not shown as no change', async () => {
   const { text } = await shown(demo(extraRule('Sync', 'SNC.Sync.run();', { order: '1' })), update('incident', 'INC0010007', { state: '2' }));
   expect(text).toContain('no known change');

@@ -239,6 +239,27 @@ describe('overload', () => {
     expect((await source.reader().read(six)).flatMap(whole)).toEqual(range(0, 6));
   });
 
+  test.each([
+    ['/batch', [{ kind: 'api-refused', match: '/batch' }]],
+    ['/batch', [{ kind: 'batch-refused', value: 401 }]],
+    ['/stats/', [{ kind: 'batch-refused', value: 404 }, { kind: 'api-refused', match: '/stats/' }]],
+  ])('a later reader leaves %s alone after %j', async (route, faults) => {
+    const { source, requests } = await serveParts(6, { faults });
+    const asksAgain = async () => {
+      expect((await source.reader().read(six)).flatMap(whole)).toEqual(range(0, 6));
+      return requests.splice(0).some(({ url }) => url.includes(route));
+    };
+    expect([await asksAgain(), await asksAgain()]).toEqual([true, false]);
+  });
+
+  test('batches are sent again once a refusal of every API is lifted', async () => {
+    const { source, requests, faults } = await serveParts(6, { faults: [{ kind: 'api-refused' }] });
+    await expect(source.reader().read(six)).rejects.toMatchObject({ code: 'API_REFUSED' });
+    [faults.length, requests.length] = [0, 0];
+    await source.reader().read(six);
+    expect(requests[0].url).toContain('/batch');
+  });
+
   test('at most two requests are in flight, from all readers together', async () => {
     const { source, requests } = await serveParts(6, { faults: [{ kind: 'batch-refused' }, { kind: 'latency', value: 3 }] });
     await Promise.all([source.reader().read(six), source.reader().read(six), source.reader().read(six)]);

@@ -62,11 +62,13 @@ const setState = (u_state) => ({ op: 'update', table: 'u_order', sys_id: 'recent
 describe('resolving an incident', () => {
   const valuesOf = ({ changes }) => changes.map((change) => `${change.table} ${change.field} ${change.new}`).toSorted();
 
+  let expected;
+
   /** The requests of a cold run and of a warm one, each of which must find the demo's whole cascade. */
   async function requestsWith(added) {
     const server = await serveTables({ ...DEMO, ...Object.fromEntries(Object.entries(added).map(([table, rows]) => [table, [...DEMO[table], ...rows]])) });
     const environment = { CASCADE_CACHE_DIR: scratchFolder() };
-    const expected = valuesOf(await predict(new RowStore(demoLayer())));
+    expected ??= valuesOf(await predict(new RowStore(demoLayer())));
     const counts = {};
     for (const run of ['cold', 'warm']) {
       const source = await open(server.url, { environment });
@@ -89,6 +91,13 @@ describe('resolving an incident', () => {
     const crowded = { sys_script: [...noise, ...unrelated((n) => ({ collection: `u_other_${n % 500}` }))], incident_task: unrelated(() => ({ active: 'true' })) };
     expect(await requestsWith(crowded)).toEqual(await requestsWith({ sys_script: noise }));
   });
+});
+
+test.each([['task_sla', 'stage'], ['contract_sla', 'stop_condition']])('a hidden %s.%s is a gap, and no SLA change is certain', async (table, hidden) => {
+  const source = await open((await serveTables(DEMO, { access: { hiddenColumns: { [table]: [hidden] } } })).url);
+  const { gaps, changes } = await predict(source.reader());
+  expect(gaps).toContainEqual(expect.objectContaining({ message: expect.stringContaining(hidden) }));
+  expect(changes.filter((change) => change.table === 'task_sla' && change.certain)).toEqual([]);
 });
 
 test('every command but record sends only reads, inside batches too', async () => {

@@ -87,10 +87,12 @@ test('HTTPS needs a trusted certificate, and goes through the proxy in a tunnel 
   });
   const bundle = join(scratchFolder(), 'authority.pem');
   writeFileSync(bundle, server.certificate);
-  const read = async () => ids(await readOnce(await open(server.url, { environment: { ...USER, SN_CA_BUNDLE: bundle } }), PARTS));
+  const read = async (url) => ids(await readOnce(await open(url, { environment: { ...USER, SN_CA_BUNDLE: bundle } }), PARTS));
   onTestFinished(() => void vi.unstubAllEnvs());
   vi.stubEnv('https_proxy', await listen(proxy)).stubEnv('NO_PROXY', '').stubEnv('no_proxy', '127.0.0.1');
-  expect([await read(), tunnels]).toEqual([[partId(0)], []]);
+  expect([await read(server.url), tunnels]).toEqual([[partId(0)], []]);
   vi.stubEnv('no_proxy', '');
-  expect([await read(), tunnels]).toEqual([[partId(0)], [[new URL(server.url).host, undefined]]]);
+  // By name, since a tunnel sends the host as the TLS server name, which may not be an IP address.
+  const host = `localhost:${new URL(server.url).port}`;
+  expect([await read(`https://${host}`), tunnels]).toEqual([[partId(0)], [[host, undefined]]]);
 });

@@ -1,4 +1,4 @@
-import type { Action, Operation } from '../../core/action.js';
+import { isOperation, OPERATIONS, type Action, type Operation } from '../../core/action.js';
 import { InputError } from '../../core/errors.js';
 import { didYouMean } from '../../core/nearest.js';
 
@@ -9,8 +9,6 @@ const FORMS: Readonly<Record<Operation, string>> = {
 };
 
 const PAIR = /^([^\s=]+)=(.*)$/s;
-
-const isOperation = (word: string): word is Operation => Object.hasOwn(FORMS, word);
 
 function valuesOf(pairs: readonly string[]): Record<string, string> {
   const values = new Map<string, string>();
@@ -26,7 +24,7 @@ function valuesOf(pairs: readonly string[]): Record<string, string> {
 /** `update incident INC0010001 state=6` */
 export function actionFromWords([op, table, ...rest]: readonly string[]): Action {
   if (op === undefined) throw new InputError('NO_ACTION', `Name a write: ${Object.values(FORMS).join(', ')}, or --action FILE.`);
-  if (!isOperation(op)) throw new InputError('BAD_ACTION', `"${op}" is not insert, update or delete.${didYouMean(op, Object.keys(FORMS))}`);
+  if (!isOperation(op)) throw new InputError('BAD_ACTION', `"${op}" is not insert, update or delete.${didYouMean(op, OPERATIONS)}`);
   if (!table || PAIR.test(table)) throw new InputError('BAD_ACTION', `The table is missing. Write: ${FORMS[op]}`);
   if (op === 'insert') return { op, table, values: valuesOf(rest) };
   const [record, ...pairs] = rest;

@@ -1,6 +1,6 @@
 import { compareText, obtain } from '../collections.js';
 import { idOf, type Row } from '../reader.js';
-import { DAY, HOUR, MINUTE, parseTime } from '../time.js';
+import { DAY, HOUR, MINUTE, MONTHS, parseTime } from '../time.js';
 import { compareValues, isTrue, looksNumeric } from './compare.js';
 import { EVERYTHING, type Filter, type Path, type Sort, type Term } from './filter.js';
 
@@ -63,7 +63,6 @@ function testDistance(value: string, other: string, term: Term): boolean {
 }
 
 const WEEKDAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
 /** `DATEPARTMonday@javascript:gs.datePart('dayofweek','monday','EE')`. The call is notation, and is not run. */
 function testDatePart(value: string, term: Term): boolean {

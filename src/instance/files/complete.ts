@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { groupBy, uniqueBy } from '../../core/collections.js';
 import type { Notice } from '../../core/prediction.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { isConfiguration, platformTable } from '../platform-tables.js';
@@ -12,7 +12,7 @@ function deriveScopes(tables: RowsByTable): void {
   const apps = [...(tables.get('sys_app') ?? []), ...(tables.get('sys_store_app') ?? [])];
   if (apps.length === 0) return;
   const scopes = apps.map(({ sys_id = '', name = '', scope = '', js_level = '' }): Row => ({ sys_id, name, scope, js_level }));
-  tables.set('sys_scope', [...new Map([...(tables.get('sys_scope') ?? []), ...scopes].map((scope) => [idOf(scope), scope])).values()]);
+  tables.set('sys_scope', uniqueBy([...(tables.get('sys_scope') ?? []), ...scopes], idOf));
 }
 
 /** In the export of one application, whatever does not name its scope belongs to that application. */

@@ -1,12 +1,11 @@
 import { gunzipSync } from 'node:zlib';
-import { groupBy } from '../../core/collections.js';
+import { groupBy, isObject } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
 import type { Notice } from '../../core/prediction.js';
 import { termsOf } from '../../core/query/filter.js';
 import { parseQuery } from '../../core/query/parse.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { notLoaded } from './findings.js';
-import { isObject } from './json.js';
 import { LIMITS } from './limits.js';
 import type { RowsByTable } from './versions.js';
 

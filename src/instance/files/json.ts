@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { isObject, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Notice } from '../../core/prediction.js';
 import type { Row } from '../../core/reader.js';
@@ -7,11 +7,9 @@ import type { PartialTable, PartialTables } from '../snapshot-partial.js';
 import type { SourceLayer } from './findings.js';
 import { checkColumnCount } from './limits.js';
 import type { Sheet } from './lists/sheet.js';
-import { isTableName } from './table-names.js';
+import { isPlainlyATable } from './table-names.js';
 
 type JsonObject = Readonly<Record<string, unknown>>;
-
-export const isObject = (value: unknown): value is JsonObject => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** The Table API writes a reference as `{link, value}`, and any field as `{display_value, value}` on request. */
 function cellText(cell: unknown): string | undefined {
@@ -77,9 +75,9 @@ export function readJsonLists(value: unknown, file: Omit<Sheet, 'rows'>): Sheet[
   const single = [wrapped, value].find(hasId);
   if (single) return [sheet([single])];
   if (Array.isArray(value)) {
-    if (!file.inFolder || hasId(value[0]) || isTableName(file.name)) return [sheet(value)];
+    if (!file.inFolder || hasId(value[0]) || isPlainlyATable(file.name)) return [sheet(value)];
     return value.length > 0 && value.every(isFlat) ? [{ ...sheet(value), tentative: true }] : [];
   }
   const lists = Object.entries(isObject(value) ? value : {}).filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
-  return lists.filter(([key, records]) => hasId(records[0]) || isTableName(key)).map(([key, records]) => sheet(records, isTableName(key) ? key : file.name));
+  return lists.filter(([key, records]) => hasId(records[0]) || isPlainlyATable(key)).map(([key, records]) => sheet(records, isPlainlyATable(key) ? key : file.name));
 }

@@ -5,5 +5,5 @@ import { platformTable } from '../platform-tables.js';
 export const isCustomName = (name: string): boolean => /^[ux]_/.test(name);
 
 /** Whether a name is plainly a table's, without asking any source. */
-export const isTableName = (name: string): boolean =>
+export const isPlainlyATable = (name: string): boolean =>
   /^(u|x|sn|sys|cmdb|cmn)_[a-z0-9_]+$/.test(name) || builtInTable(name) !== undefined || platformTable(name) !== undefined;

@@ -1,4 +1,5 @@
-import { isObject, makeReply, type Reply } from './reply.js';
+import { isObject } from '../../core/collections.js';
+import { makeReply, type Reply } from './reply.js';
 import type { HttpRequest } from './transport.js';
 
 /** A Batch API call that can hold nothing but GETs. */

@@ -10,12 +10,14 @@ export interface ConnectionOptions {
   retryDelayMs?: number;
 }
 
+export type OptionalApi = 'batch' | 'aggregate';
+
 /** One instance and account, and what has been learnt about them. */
 export interface Connection {
   transport: Transport;
   environment: Environment;
   /** The optional APIs that the instance turned out not to offer this account. */
-  lacks: Set<'batch' | 'aggregate'>;
+  lacks: Set<OptionalApi>;
 }
 
 /** Checks the settings, and sends nothing yet. Without `spec`, the instance is the one that the environment names. */

@@ -1,3 +1,4 @@
+import { isObject } from '../../core/collections.js';
 import { CascadeError } from '../../core/errors.js';
 import { HOUR, parseTime } from '../../core/time.js';
 import { checkContents, passed, type Check } from '../diagnosis.js';
@@ -8,7 +9,7 @@ import { hasCode } from './failures.js';
 import { budgetFrom, Meter } from './meter.js';
 import type { RemoteOptions } from './open.js';
 import { RemoteReader } from './reader.js';
-import { isObject, resultOf } from './reply.js';
+import { resultOf } from './reply.js';
 import { apiPath } from './safe-query.js';
 import { fetchCount } from './stats.js';
 import { readsTimesAsUtc } from './time-literals.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { MINUTE } from '../../core/time.js';
 import { batchOf, repliesIn } from './batch.js';
-import type { Connection } from './connection.js';
+import type { Connection, OptionalApi } from './connection.js';
 import { askedWait, hasCode } from './failures.js';
 import type { Meter } from './meter.js';
 import { faultText, isApiRefused, isHibernating, isWebPage, type Reply } from './reply.js';
@@ -23,6 +23,8 @@ const MAX_BROKEN_BATCHES = 3;
 const MAX_STALLS = 4;
 /** Failures that would meet any request, so that trying the next would only add load, or lock the account. */
 const FATAL = ['HIBERNATING', 'OAUTH_REFUSED', 'RATE_LIMITED', 'UNREACHABLE', 'UNTRUSTED_CERTIFICATE'];
+/** Failures that turn away one API while the account may still use another. */
+const REFUSALS = ['API_REFUSED', 'SIGN_IN_REFUSED', 'REDIRECTED', 'WEB_PAGE'];
 /** Failures that a smaller page may escape. */
 export const SIZE_RELATED = ['TIMED_OUT', 'CONNECTION_LOST'];
 
@@ -43,6 +45,8 @@ export class Exchange {
   private stallsInARow = 0;
   private answered = false;
   private aggregatesFail = false;
+  private tablesOpen = false;
+  private readonly refused = new Set<OptionalApi>();
 
   constructor(readonly connection: Connection, readonly meter: Meter) {}
 
@@ -132,6 +136,7 @@ export class Exchange {
       if (reply.status !== 200) this.connection.lacks.add('batch');
     } catch (error) {
       if (hasCode(error, 'BUDGET_SPENT', ...FATAL)) throw error;
+      if (hasCode(error, ...REFUSALS)) this.refused.add('batch');
       if (!hasCode(error, 'CONNECTION_LOST')) this.brokenBatches = MAX_BROKEN_BATCHES;
     }
     this.brokenBatches++;
@@ -146,18 +151,27 @@ export class Exchange {
       // Until one request has been let in, a second could count as another wrong password.
       this.singles.concurrency = MAX_IN_FLIGHT;
       [this.answered, this.stallsInARow] = [true, 0];
+      this.tablesOpen ||= !optional;
       return optional && isUnoffered(reply) ? this.withoutAggregates() : reply;
     } catch (error) {
       if (hasCode(error, 'BUDGET_SPENT')) throw error;
       if (optional && !hasCode(error, ...FATAL)) {
-        // It may pass, so the next reader tries again.
+        // Any other failure may pass, so the next reader tries again.
+        if (hasCode(error, ...REFUSALS)) this.refused.add('aggregate');
         this.aggregatesFail = true;
         return undefined;
       }
       const silent = hasCode(error, 'TIMED_OUT') && !this.answered && this.brokenBatches > 0;
       if (silent || !hasCode(error, ...SIZE_RELATED) || ++this.stallsInARow >= MAX_STALLS) this.failure = error;
       throw error;
+    } finally {
+      this.rememberRefusals();
     }
+  }
+
+  /** Later readers are spared a refused API, but only once the Table API has shown that the refusal was not of the account as a whole. */
+  private rememberRefusals(): void {
+    if (this.tablesOpen) for (const api of this.refused) this.connection.lacks.add(api);
   }
 
   private withoutAggregates(): undefined {

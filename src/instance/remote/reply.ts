@@ -1,3 +1,4 @@
+import { isObject } from '../../core/collections.js';
 import type { Row } from '../../core/reader.js';
 
 /** What the instance answered, to a request of its own or to one inside a batch. */
@@ -9,8 +10,6 @@ export interface Reply {
   /** Undefined unless the body is a JSON object. */
   json: Readonly<Record<string, unknown>> | undefined;
 }
-
-export const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function parseObject(text: string): Record<string, unknown> | undefined {
   try {

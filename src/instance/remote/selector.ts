@@ -1,4 +1,4 @@
-import { unique } from '../../core/collections.js';
+import { unique, uniqueBy } from '../../core/collections.js';
 import { EVERYTHING, firstField, isIn, pathsOf, where, type Filter, type Path } from '../../core/query/filter.js';
 import { rowMatches, sortRows } from '../../core/query/match.js';
 import { idOf, type Read, type Row } from '../../core/reader.js';
@@ -74,7 +74,7 @@ export class Selector {
     })));
     if (maxLength > SHORT_QUERY_LENGTH && listings.some((listing) => listing.tooLong)) return this.query(read, fields, largestPage, SHORT_QUERY_LENGTH);
 
-    const received = [...new Map(listings.flatMap((listing) => listing.rows).map((row) => [idOf(row), row])).values()];
+    const received = uniqueBy(listings.flatMap((listing) => listing.rows), idOf);
     const rows = received.filter(passes);
     const hidden = foundAllIds(filter, received) ? undefined : hiddenIn(listings);
     return {

@@ -1,10 +1,11 @@
+import { isObject } from '../../core/collections.js';
 import { measureValues, sortGroups } from '../../core/query/aggregate.js';
 import { looksNumeric } from '../../core/query/compare.js';
 import { termsOf, where, type Operator, type Term } from '../../core/query/filter.js';
 import type { Aggregation, Group } from '../../core/reader.js';
 import type { Exchange } from './exchange.js';
 import { hasCode } from './failures.js';
-import { isObject, resultOf } from './reply.js';
+import { resultOf } from './reply.js';
 import { apiPath, planQueries } from './safe-query.js';
 
 const OPPOSITE_PAIRS: readonly (readonly [Operator, Operator])[] = [

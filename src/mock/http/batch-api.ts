@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { isObject } from '../../instance/remote/reply.js';
+import { isObject } from '../../core/collections.js';
 import { api } from './api.js';
 import { requestLine, type LoggedRequest, type Session } from './call.js';
 import { itemTurnedAway } from './overload.js';

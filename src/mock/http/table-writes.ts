@@ -1,11 +1,11 @@
 import type { Action } from '../../core/action.js';
+import { isObject } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { BOOKKEEPING_FIELDS } from '../../core/prediction.js';
 import { is, where } from '../../core/query/filter.js';
 import { classOf, idOf, type Row } from '../../core/reader.js';
 import { readOne, type Reading } from '../../core/reading.js';
 import type { Execution } from '../../engine/execution.js';
-import { isObject } from '../../instance/remote/reply.js';
 import { fieldOf, type Table } from '../../instance/table.js';
 import type { Call } from './call.js';
 import { replyRows } from './columns.js';

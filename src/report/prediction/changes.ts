@@ -1,9 +1,11 @@
 import { groupBy } from '../../core/collections.js';
 import type { Change } from '../../core/prediction.js';
+import { columnsOf, padded } from '../columns.js';
+import { count } from '../count.js';
 import { printable } from '../printable.js';
 import { cascadeTree, type RecordNode } from './cascade-tree.js';
 import type { Labels } from './labels.js';
-import { chainText, clip, count, defaultsLast, editText, listed, originText } from './text.js';
+import { chainText, clip, defaultsLast, editText, listed, originText } from './text.js';
 import { widthOf, type View } from './view.js';
 
 /** Of the records of one table that one rule wrote, each in its own way, this many are shown. */
@@ -74,13 +76,13 @@ export function changeLines(changes: readonly Change[], ownId: string | undefine
   const width = widthOf(view);
   const fields = tree.lines.filter((line) => 'change' in line);
   const nameOf = ({ field }: Change) => clip(printable(field), view.verbose ? Infinity : WIDEST_FIELD + 16);
-  const valueColumn = widest(fields.map(({ prefix, change }) => prefix.length + nameOf(change).length), WIDEST_FIELD + 8) + 3;
-  const originRoom = widest(fields.map(({ change }) => originText(change).length), WIDEST_ORIGIN);
+  const valueColumn = widest(fields.map(({ prefix, change }) => prefix.length + columnsOf(nameOf(change))), WIDEST_FIELD + 8) + 3;
+  const originRoom = widest(fields.map(({ change }) => columnsOf(originText(change))), WIDEST_ORIGIN);
   const leftWidths = tree.lines.map((line) =>
-    'change' in line ? valueColumn + editText(line.change, labels).length : 'heading' in line && line.origin ? line.prefix.length + line.heading.length : 0);
+    'change' in line ? valueColumn + columnsOf(editText(line.change, labels)) : 'heading' in line && line.origin ? columnsOf(line.prefix + line.heading) : 0);
   const originColumn = widest(leftWidths, view.width - originRoom - 2) + 2;
   const withOrigin = (left: string, used: number, origin: string) => {
-    const gap = Math.max(Math.min(originColumn, view.width - origin.length) - used, 2);
+    const gap = Math.max(Math.min(originColumn, view.width - columnsOf(origin)) - used, 2);
     return origin ? left + ' '.repeat(gap) + cyan(origin) : left;
   };
   // The line number is at the end, and matters more than the end of a long name.
@@ -91,12 +93,12 @@ export function changeLines(changes: readonly Change[], ownId: string | undefine
     if ('note' in line) return dim(line.prefix + clip(line.note, room));
     if ('heading' in line) {
       const heading = clip(line.heading, line.origin ? room - 24 : room);
-      return withOrigin(dim(line.prefix) + bold(heading), line.prefix.length + heading.length, clipOrigin(line.origin, room - heading.length - 2));
+      return withOrigin(dim(line.prefix) + bold(heading), columnsOf(line.prefix + heading), clipOrigin(line.origin, room - columnsOf(heading) - 2));
     }
     const { prefix, change } = line;
-    const name = `${nameOf(change)} `.padEnd(valueColumn - prefix.length - 2);
+    const name = padded(`${nameOf(change)} `, valueColumn - prefix.length - 2);
     const origin = clipOrigin(originText(change), view.verbose ? Infinity : WIDEST_ORIGIN);
-    const edit = editText(change, labels, Math.max(room - name.length - origin.length - 4, 12));
-    return withOrigin(`${dim(prefix)}${name}${change.certain ? ' ' : yellow('?')} ${edit}`, prefix.length + name.length + 2 + edit.length, origin);
+    const edit = editText(change, labels, Math.max(room - columnsOf(name + origin) - 4, 12));
+    return withOrigin(`${dim(prefix)}${name}${change.certain ? ' ' : yellow('?')} ${edit}`, columnsOf(prefix + name + edit) + 2, origin);
   });
 }

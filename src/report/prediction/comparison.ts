@@ -1,11 +1,12 @@
 import { groupBy } from '../../core/collections.js';
 import type { Change, Notice } from '../../core/prediction.js';
 import type { Comparison, StepComparison } from '../../evaluation/comparison.js';
+import { count } from '../count.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 import { escaped } from './markdown.js';
 import { groupedEntries, sectionLines } from './notices.js';
-import { actionText, clip, count, defaultsLast, editText, listed, originText } from './text.js';
+import { actionText, clip, defaultsLast, editText, listed, originText } from './text.js';
 import { widthOf, type View } from './view.js';
 
 /** A step that differs, put into words while its records could still be read. */

@@ -1,5 +1,6 @@
 import type { TraceEntry } from '../../engine/execution.js';
 import type { FieldWrite } from '../../predictors/writes-to.js';
+import { columnsOf } from '../columns.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 import { causeText, chainText, clip, editText, wrap } from './text.js';
@@ -31,7 +32,7 @@ function ruleLines(entry: RuleEntry, indent: string, view: View): string[] {
   const name = causeText({ ...entry.cause, line: undefined });
   const start = `${indent}${paint(result.padEnd(9))} ${dim(place)}  ${name}`;
   const margin = ' '.repeat(indent.length + place.length + 12);
-  if (margin.length + name.length + why.length + 2 <= view.width) return [why ? start + dim(`: ${printable(why)}`) : start];
+  if (columnsOf(margin + name + why) + 2 <= view.width) return [why ? start + dim(`: ${printable(why)}`) : start];
   return [start, ...wrap(printable(why), Math.max(view.width - margin.length - 2, LONGEST_VALUE)).filter(Boolean).map((line) => `${margin}  ${dim(line)}`)];
 }
 

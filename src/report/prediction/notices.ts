@@ -1,7 +1,8 @@
-import { groupBy, unique } from '../../core/collections.js';
+import { groupBy, sum, unique } from '../../core/collections.js';
 import type { Notice } from '../../core/prediction.js';
+import { count } from '../count.js';
 import { printable } from '../printable.js';
-import { clip, count, listed, wrap } from './text.js';
+import { clip, listed, wrap } from './text.js';
 import type { View } from './view.js';
 
 export interface Section {
@@ -26,28 +27,32 @@ function noticeText({ message, rule, line }: Notice): string {
   return printable(rule && !message.includes(rule) ? `${rule}${line === undefined ? '' : `, line ${line}`}: ${message}` : message);
 }
 
+const timesOf = (notices: readonly Notice[]): number => sum(notices.map((notice) => notice.count ?? 1));
+
+const howOften = (notices: readonly Notice[]): string => (timesOf(notices) > 1 ? ` (${timesOf(notices)} times)` : '');
+
 const rulesOf = (notices: readonly Notice[]): string[] => unique(notices.flatMap(({ rule }) => rule ?? []));
 
 function causeEntry(notices: readonly Notice[]): string {
   const [first, ...others] = rulesOf(notices);
-  if (others.length > 0) return printable(`${first} and ${count(others.length, 'more rule')}: ${notices[0]!.message}`);
+  if (others.length > 0) return printable(`${first} and ${count(others.length, 'more rule')}: ${notices[0]!.message}`) + (timesOf(notices) > others.length + 1 ? howOften(notices) : '');
   const messages = unique(notices.map(({ message }) => message)).length;
-  return noticeText(notices[0]!) + (messages > 1 ? ` And ${messages - 1} more like it.` : notices.length > 1 ? ` (${notices.length} times)` : '');
+  return noticeText(notices[0]!) + (messages > 1 ? ` And ${messages - 1} more like it.` : howOften(notices));
 }
 
 function kindEntry(kind: string, causes: readonly (readonly Notice[])[], width: number): string {
   const all = causes.flat();
   const rules = rulesOf(all).length;
-  const start = `${printable(kind).replaceAll('_', ' ')}, ${rules > 1 ? `in ${count(rules, 'rule')}` : `${all.length} times`}: `;
+  const start = `${printable(kind).replaceAll('_', ' ')}, ${rules > 1 ? `in ${count(rules, 'rule')}` : `${timesOf(all)} times`}: `;
   if (all.some(({ subject }) => !subject)) return `${start}${noticeText(all[0]!)} And ${causes.length - 1} more.`;
-  const subjects = causes.map((notices) => printable(notices[0]!.subject!) + (notices.length > 1 ? ` (${notices.length})` : ''));
+  const subjects = causes.map((notices) => printable(notices[0]!.subject!) + (timesOf(notices) > 1 ? ` (${timesOf(notices)})` : ''));
   return start + listed(subjects, width - start.length);
 }
 
 /** One entry for each cause, the commonest first; with `fold`, one for each kind that has many causes. */
 export function groupedEntries(notices: readonly Notice[], fold: boolean, width: number): string[] {
   return [...groupBy(notices, ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
-    const causes = [...groupBy(ofKind, causeOf).values()].toSorted((a, b) => b.length - a.length);
+    const causes = [...groupBy(ofKind, causeOf).values()].toSorted((a, b) => timesOf(b) - timesOf(a));
     return fold && causes.length > FEW ? [kindEntry(kind, causes, width)] : causes.map(causeEntry);
   });
 }
@@ -71,10 +76,10 @@ export function sectionLines(sections: readonly Section[], view: View, height: n
   const need = new Map(present.map((section) => [section, body(section.notices, view.width, Infinity).length / section.weight]));
   // The modest sections go first, so that the room they leave passes to the others.
   let room = (height > filled.length + present.length ? height : OVERFLOW_HEIGHT) - filled.length - 1;
-  let weights = present.reduce((total, { weight }) => total + weight, 0);
+  let weights = sum(present.map(({ weight }) => weight));
   for (const section of present.toSorted((a, b) => need.get(a)! - need.get(b)!)) {
     const lines = view.verbose
-      ? unique(section.notices.map(noticeText)).flatMap((entry) => bulleted(entry, view.width))
+      ? [...groupBy(section.notices, noticeText)].map(([text, alike]) => text + howOften(alike)).flatMap((entry) => bulleted(entry, view.width))
       : body(section.notices, view.width, Math.max(Math.floor((room * section.weight) / weights), 2));
     bodies.set(section, lines);
     [room, weights] = [room - lines.length, weights - section.weight];
@@ -82,7 +87,7 @@ export function sectionLines(sections: readonly Section[], view: View, height: n
   const lines = filled.flatMap((section) => {
     const { title, notices, paint } = section;
     const own = bodies.get(section);
-    if (own) return [view.colors.bold(paint(`${title} (${notices.length})`)), ...own];
+    if (own) return [view.colors.bold(paint(`${title} (${timesOf(notices)})`)), ...own];
     const [start, end] = [`${title}: `, ' (see --verbose)'];
     return paint(start + listed(unique(notices.map(({ kind }) => printable(kind))), view.width - start.length - end.length) + end);
   });

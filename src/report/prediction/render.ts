@@ -1,10 +1,11 @@
 import type { Action } from '../../core/action.js';
 import type { Prediction } from '../../core/prediction.js';
 import type { PreviewStep } from '../../predictors/preview.js';
+import { count } from '../count.js';
 import { changeLines } from './changes.js';
 import { Labels, type Shown } from './labels.js';
 import { sectionLines, type Section } from './notices.js';
-import { actionText, clip, count } from './text.js';
+import { actionText, clip } from './text.js';
 import { SCREEN_HEIGHT, widthOf, type View } from './view.js';
 
 type Notices = Pick<Prediction, 'messages' | 'effects' | 'gaps' | 'warnings' | 'assumptions'>;

@@ -1,8 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import type { RuleListing, RuleSummary } from '../../engine/execution.js';
+import { count } from '../count.js';
 import { printable } from '../printable.js';
 import { sectionLines } from './notices.js';
-import { count } from './text.js';
 import type { View } from './view.js';
 
 function ruleLines(rules: readonly RuleSummary[], table: string, { colors }: View): string[] {

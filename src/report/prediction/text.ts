@@ -1,18 +1,25 @@
 import type { Action } from '../../core/action.js';
 import type { Cause, Change, Difference } from '../../core/prediction.js';
+import { columnsOf, leading } from '../columns.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 
 export { count } from '../count.js';
 
-export function clip(text: string, width: number): string {
-  return text.length <= width ? text : `${text.slice(0, Math.max(width - 1, 1)).replace(/[\ud800-\udbff]$/, '')}…`;
-}
+export const clip = (text: string, width: number): string => (columnsOf(text) <= width ? text : `${leading(text, width - 1)}…`);
 
 /** Breaks at spaces, and inside a word only when it is longer than a line. */
 export function wrap(text: string, width: number): string[] {
-  if (text.length <= width) return [text];
-  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, 'gu')) ?? [];
+  const lines: string[] = [];
+  let rest = text;
+  do {
+    const fitting = leading(rest, width).length;
+    const space = fitting < rest.length ? rest.lastIndexOf(' ', fitting) : -1;
+    const end = space > 0 ? space : fitting;
+    lines.push(rest.slice(0, end));
+    rest = rest.slice(end).trimStart();
+  } while (rest !== '');
+  return lines;
 }
 
 /** As many of the items as fit, then how many do not. */
@@ -20,7 +27,7 @@ export function listed(items: readonly string[], width: number): string {
   let text = items[0] ?? '';
   for (const [at, item] of items.slice(1).entries()) {
     const rest = items.length - at - 2;
-    if (`${text}, ${item}${rest > 0 ? ` and ${rest} more` : ''}`.length > width) return `${text} and ${rest + 1} more`;
+    if (columnsOf(`${text}, ${item}${rest > 0 ? ` and ${rest} more` : ''}`) > width) return `${text} and ${rest + 1} more`;
     text += `, ${item}`;
   }
   return text;
@@ -57,13 +64,13 @@ function sideText({ table, field }: Edit, value: string, labels: Labels): string
 
 /** Two long texts that start alike would look the same once cut, so what they share goes first. */
 function clipPair(old: string, fresh: string, width: number): [string, string] {
-  if (old.length + fresh.length <= width) return [old, fresh];
+  if (columnsOf(old + fresh) <= width) return [old, fresh];
   let shared = 0;
   while (shared < old.length && old[shared] === fresh[shared]) shared++;
   const from = shared > width / 4 ? old.lastIndexOf(' ', shared - 1) + 1 || shared : 0;
   const [left, right] = [old, fresh].map((text) => (from > 0 ? `…${text.slice(from)}` : text)) as [string, string];
   const half = Math.floor(width / 2);
-  return [clip(left, Math.max(half, width - right.length)), clip(right, Math.max(half, width - left.length))];
+  return [clip(left, Math.max(half, width - columnsOf(right))), clip(right, Math.max(half, width - columnsOf(left)))];
 }
 
 /** `2 → 6 (In Progress → Resolved)`; only the new value for a new record or a journal entry. `~` marks a generated one. */
@@ -76,7 +83,7 @@ export function editText(edit: Edit, labels: Labels, width = Infinity): string {
   const both = oldLabel || newLabel ? [oldLabel ?? edit.old, newLabel ?? edit.new].filter(Boolean).join(' → ') : undefined;
   // Labels only help, so they give way before a value is cut.
   const labelled = [both, newLabel].flatMap((words) => (words ? `${values} (${printable(words)})` : []));
-  return labelled.find((text) => text.length <= width) ?? clip(values, width);
+  return labelled.find((text) => columnsOf(text) <= width) ?? clip(values, width);
 }
 
 /** `update incident INC0010001` */

@@ -1,9 +1,10 @@
 import { compareText, groupBy, obtain, unique } from '../../core/collections.js';
 import type { Notice, Prediction } from '../../core/prediction.js';
+import { count } from '../count.js';
 import { printable } from '../printable.js';
 import { sectionLines } from './notices.js';
 import { sectionsOf } from './render.js';
-import { clip, count, listed, originText } from './text.js';
+import { clip, listed, originText } from './text.js';
 import { SCREEN_HEIGHT, widthOf, type View } from './view.js';
 
 export interface TitledPrediction {

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { obtain } from '../../../core/collections.js';
+import { isObject, obtain } from '../../../core/collections.js';
 import { InputError } from '../../../core/errors.js';
-import { isObject } from '../json.js';
 import { decodeText, parseJson } from '../text.js';
 import type { Tree } from '../tree.js';
 import { parseSource, type SourceFile } from './syntax.js';

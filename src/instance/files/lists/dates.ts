@@ -1,8 +1,7 @@
 import { unique } from '../../../core/collections.js';
-import { DAY, formatTime, HOUR, MINUTE, parseTime, SECOND } from '../../../core/time.js';
+import { DAY, formatTime, HOUR, MINUTE, MONTHS, parseTime, SECOND } from '../../../core/time.js';
 import { CellFault, type CellReader } from './cell-fault.js';
 
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const CLOCK = /(?:^|T|,? )(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?([ap]m)? ?(?:Z|UTC|GMT|([-+])(\d\d):?(\d\d)?)?$/i;
 const UNITS = new Map([['d', DAY], ['h', HOUR], ['m', MINUTE], ['s', SECOND]]);
 /** Longer than any date, and short enough for the patterns to be quick. */

@@ -4,7 +4,7 @@ import { didYouMean } from '../../../core/nearest.js';
 import { together, type Reading } from '../../../core/reading.js';
 import type { Schema } from '../../schema.js';
 import type { Table } from '../../table.js';
-import { isTableName } from '../table-names.js';
+import { isPlainlyATable } from '../table-names.js';
 import { asName, findHeader } from './header.js';
 import type { Sheet } from './sheet.js';
 
@@ -72,7 +72,7 @@ export function* findTable(sheet: Sheet, schema: Schema, candidates: Candidates)
   const all = yield* together(unique([...candidates.described, ...candidates.stock]).map((name) => schema.table(name)));
   const labelled = words.flatMap((word) => all.filter((table) => isCalled(table, word))).find(suits);
   if (labelled) return labelled;
-  if (isTableName(named.name)) return named;
+  if (isPlainlyATable(named.name)) return named;
 
   const described = fitting(sheet, all.filter(({ name }) => candidates.described.includes(name)));
   const [only, ...others] = described.length > 0 ? described : fitting(sheet, all);
