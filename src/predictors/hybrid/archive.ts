@@ -3,7 +3,7 @@ import { isIn, where } from '../../core/query/filter.js';
 import { classOf, idOf, type Read, type Reader, type Row } from '../../core/reader.js';
 import { readOne, runOn } from '../../core/reading.js';
 import { formatTime } from '../../core/time.js';
-import { isConfiguration } from '../../instance/platform-tables.js';
+import { columnsOf, isConfiguration } from '../../instance/platform-tables.js';
 import { Schema } from '../../instance/schema.js';
 import { isReference, type Table } from '../../instance/table.js';
 import type { StoredRow } from '../learned/induction/records.js';
@@ -13,7 +13,7 @@ import { deletionFrom, rowInPayload, writesOf, type PastWrite } from './audit-lo
 const IDS_PER_READ = 48;
 const AUDIT_ROWS = 4000;
 const AUDIT_READS = 24;
-const AUDIT_FIELDS = ['tablename', 'documentkey', 'fieldname', 'oldvalue', 'newvalue', 'user', 'record_checkpoint', 'internal_checkpoint', 'sys_created_on', 'sys_created_by'];
+const AUDIT_FIELDS = [...columnsOf('sys_audit'), 'sys_created_on', 'sys_created_by'];
 
 const ROWS_PER_READ = 300;
 const RECENT_DELETES = 40;
@@ -57,7 +57,8 @@ export class Archive {
     if (unsearched.length === 0) return [];
     for (const table of unsearched) this.searchedForDeletes.add(table);
     const order = [{ field: 'sys_created_on', descending: true }];
-    const [result] = await this.reader.read([{ table: 'sys_audit_delete', filter: where(isIn('tablename', unsearched)), order, limit: RECENT_DELETES * unsearched.length }]);
+    const filter = where(isIn('tablename', unsearched));
+    const [result] = await this.reader.read([{ table: 'sys_audit_delete', filter, order, limit: RECENT_DELETES * unsearched.length }]);
     return result!.rows.flatMap((logged) => deletionFrom(logged).filter(({ id }) => !this.rows.has(id)).map((write) => {
       this.rows.set(write.id, { table: write.table, row: { ...rowInPayload(logged.payload ?? ''), sys_id: write.id } });
       this.deleted.add(write.id);
@@ -73,11 +74,14 @@ export class Archive {
     const referring: string[] = [];
     for (const [name, members] of groupBy(records.filter(({ table }) => !isHub(table)), ({ table }) => table)) {
       const table = await this.table(name);
-      for (const field of [...table.fields.values()].filter(isReference)) parents.push(...members.map(({ row }): [string, string] => [field.reference, row[field.name] ?? '']));
+      for (const { reference, name: field } of [...table.fields.values()].filter(isReference)) {
+        for (const { row } of members) parents.push([reference, row[field] ?? '']);
+      }
       const ids = unique(members.map(({ row }) => idOf(row))).filter((id) => !this.expanded.has(id));
       for (const id of ids) this.expanded.add(id);
       const { referrers } = await runOn(this.reader, this.schema.referrersOf(table));
-      for (const { table: child, field } of ids.length === 0 ? [] : referrers.filter((referrer) => !isConfiguration(referrer.table)).slice(0, REFERRING_COLUMNS)) {
+      const columns = referrers.filter((referrer) => !isConfiguration(referrer.table)).slice(0, REFERRING_COLUMNS);
+      for (const { table: child, field } of ids.length === 0 ? [] : columns) {
         reads.push({ table: child, filter: where(isIn(field, ids)), limit: ROWS_PER_READ });
         referring.push(child);
       }
@@ -104,7 +108,8 @@ export class Archive {
     });
     for (let at = 0; at < wanted.length && this.rowsLeft > 0 && this.readsLeft > 0; at += IDS_PER_READ) {
       const batch = wanted.slice(at, at + IDS_PER_READ);
-      const { rows, hiddenRows } = await runOn(this.reader, readOne({ table: 'sys_audit', filter: where(isIn('documentkey', batch)), fields: AUDIT_FIELDS, limit: this.rowsLeft }));
+      const read = { table: 'sys_audit', filter: where(isIn('documentkey', batch)), fields: AUDIT_FIELDS, limit: this.rowsLeft };
+      const { rows, hiddenRows } = await runOn(this.reader, readOne(read));
       this.readsLeft--;
       this.rowsLeft -= rows.length;
       // Part of a record's history would rewind it to a state that it never had.

@@ -33,10 +33,12 @@ function spelled(table: Table, name: string, value: string): string {
 function writeFrom(op: Operation, table: string, id: string, stamped: Row, edits: readonly Pick<Difference, 'field' | 'old' | 'new'>[]): PastWrite[] {
   const time = secondsIn(stamped.sys_created_on ?? '') * SECOND;
   const changes = edits.map((edit) => ({ op, table, sys_id: id, ...edit, generated: false }));
-  return Number.isNaN(time) ? [] : [{ op, table, id, time, user: stamped.user || stamped.sys_created_by || '', checkpoint: stamped.internal_checkpoint ?? '', changes }];
+  const user = stamped.user || stamped.sys_created_by || '';
+  return Number.isNaN(time) ? [] : [{ op, table, id, time, user, checkpoint: stamped.internal_checkpoint ?? '', changes }];
 }
 
-export const deletionFrom = (logged: Row): PastWrite[] => writeFrom('delete', logged.tablename ?? '', logged.documentkey ?? '', logged, [{ field: '', old: '', new: '' }]);
+export const deletionFrom = (logged: Row): PastWrite[] =>
+  writeFrom('delete', logged.tablename ?? '', logged.documentkey ?? '', logged, [{ field: '', old: '', new: '' }]);
 
 /** The row as it was before some writes, which are given oldest first. */
 export function undone(row: Row, writes: readonly PastWrite[]): Row {
@@ -50,10 +52,12 @@ export function undone(row: Row, writes: readonly PastWrite[]): Row {
  * by undoing the updates, unless the record has been saved in ways that the log does not show at all.
  */
 export function writesOf(table: Table, row: Row, logged: readonly Row[]): PastWrite[] {
-  const saves = groupBy(logged.filter(({ fieldname }) => fieldname !== 'DELETED'), (entry) => `${entry.sys_created_on} ${entry.internal_checkpoint} ${entry.record_checkpoint}`);
-  const writes = [...saves.values()].flatMap((entries) => writeFrom(entries[0]!.record_checkpoint === '0' ? 'insert' : 'update', table.name, idOf(row), entries[0]!,
-    entries.map(({ fieldname: field = '', oldvalue = '', newvalue = '' }) =>
-      ({ field, old: oldvalue === JOURNAL_MARK ? '' : spelled(table, field, oldvalue), new: spelled(table, field, newvalue) })))).sort(inTimeOrder);
+  const saveOf = (entry: Row) => `${entry.sys_created_on} ${entry.internal_checkpoint} ${entry.record_checkpoint}`;
+  const editOf = ({ fieldname: field = '', oldvalue = '', newvalue = '' }: Row) =>
+    ({ field, old: oldvalue === JOURNAL_MARK ? '' : spelled(table, field, oldvalue), new: spelled(table, field, newvalue) });
+  const writes = [...groupBy(logged.filter(({ fieldname }) => fieldname !== 'DELETED'), saveOf).values()]
+    .flatMap((entries) => writeFrom(entries[0]!.record_checkpoint === '0' ? 'insert' : 'update', table.name, idOf(row), entries[0]!, entries.map(editOf)))
+    .sort(inTimeOrder);
   if (writes[0]?.op === 'insert' || (writes.length === 0 && Number(row.sys_mod_count) > 0)) return writes;
   const first = Object.entries(undone(row, writes)).filter(([field, value]) => value !== '' && !field.startsWith('sys_'));
   const stamp = { sys_created_on: row.sys_created_on ?? '', sys_created_by: row.sys_created_by ?? '' };

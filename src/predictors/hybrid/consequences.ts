@@ -1,7 +1,7 @@
+import type { Action } from '../../core/action.js';
 import { groupBy, unique } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
-import { cellOf, netOf } from '../../core/net.js';
-import { holdsPlaceholder } from '../../core/placeholders.js';
+import { cellOf } from '../../core/net.js';
 import type { Change, Notice } from '../../core/prediction.js';
 import { isIn, where } from '../../core/query/filter.js';
 import { formatTime } from '../../core/time.js';
@@ -17,6 +17,8 @@ import { Records } from '../learned/induction/records.js';
 import type { Setting } from '../learned/induction/scene.js';
 import { Simulation } from '../learned/induction/simulation.js';
 import type { Archive } from './archive.js';
+import { attempt } from './attempt.js';
+import { asExpected, followedBy, isRepeat, newGaps, twinOf } from './merging.js';
 import { requestsOf } from './residue.js';
 import { loadNeighbourhood } from './transactions.js';
 
@@ -26,19 +28,11 @@ const DOUBT = 1.2;
 const LEAST_EXAMPLES = 2;
 const LEAST_CONFIDENCE = 0.55;
 const LEAST_ON_NEW_RECORD = 0.82;
-const SURE = 0.92;
+const TIME_OF_DAY = /\d\d:\d\d:\d\d/;
 const ROUNDS = 4;
 const RECORDS_PER_ROUND = 12;
 
-const newGaps = (known: readonly Notice[], found: readonly Notice[]): Notice[] => found.filter((gap) => !known.some(({ message, rule }) => message === gap.message && rule === gap.rule));
-
 const recurs = ({ examples, formula }: Clause): boolean => unique(examples).length >= LEAST_EXAMPLES && formula.vague !== 'unknown';
-
-/** A follow-up saves the record once, where the hidden rule may have saved it several times, so an effect that history is sure of knows the end better. */
-function asExpected(change: Change, expected: readonly Change[]): Change {
-  const sure = expected.find((other) => cellOf(other) === cellOf(change) && other.confidence! >= SURE && !other.generated);
-  return sure ? { ...change, new: sure.new } : change;
-}
 
 /** Adds to an execution what history suggests, and what the readable rules do in turn. */
 class Completion {
@@ -65,7 +59,9 @@ class Completion {
       const before = { ...archive.rows.get(id)?.row, sys_id: id };
       return [{ table, row: before }, { table, row: { ...before, ...values } }];
     }));
-    return { records: new Records([...archive.rows].filter(([id]) => !archive.deleted.has(id)).map(([, stored]) => stored)), requests, now: this.now, user: job.user };
+    return {
+      records: new Records([...archive.rows].filter(([id]) => !archive.deleted.has(id)).map(([, stored]) => stored)), requests, now: this.now, user: job.user,
+    };
   }
 
   /** False when history has no more to add. */
@@ -90,57 +86,59 @@ class Completion {
     return records.length > 0;
   }
 
+  /** Saves what history suggests for one record, and keeps that and all that the readable rules do about it. */
   private async add(suggested: Change[], isNew: boolean, expected: readonly Change[]): Promise<void> {
-    const { archive, job, now } = this;
-    const { op, table: name, sys_id: id, cause, confidence, evidence } = suggested[0]!;
-    const table = await archive.table(name);
-    // The dictionary knows a new record's number and scripted defaults better than history does.
-    const isLeftToDictionary = ({ field, new: value }: Change) => holdsPlaceholder(value) || field.startsWith('sys_') || fieldOf(table, field)?.defaultValue.startsWith('javascript:');
-    const entries = suggested.filter((change) => (isNew ? !isLeftToDictionary(change) : !this.decided.has(cellOf(change))))
-      .map((change) => ({ ...change, generated: change.generated || (job.now === undefined && /\d\d:\d\d:\d\d/.test(change.new)) }));
+    const entries = (isNew ? await this.withoutDefaults(suggested) : suggested.filter((change) => !this.decided.has(cellOf(change))))
+      .map((change) => ({ ...change, generated: change.generated || (this.job.now === undefined && TIME_OF_DAY.test(change.new)) }));
     if (entries.length === 0) return;
+    const { sys_id: id, cause: [link], confidence, evidence } = entries[0]!;
+    const own = new Set(entries.map(cellOf));
+    const consequences = (await this.save(entries, isNew, expected))
+      .filter((change) => !own.has(cellOf(change)) && !isRepeat(change, this.changes))
+      .map((change): Change => {
+        const cause = [link!, ...change.cause.filter(({ kind }) => kind !== 'action')];
+        return { ...asExpected(change, expected), basis: 'history', certain: false, confidence, evidence, cause };
+      });
+    for (const change of [...entries, ...consequences]) {
+      this.decided.add(cellOf(change));
+      const inserts = change.op === 'insert' && !this.changes.some((other) => other.sys_id === change.sys_id);
+      if (inserts) this.inserters.set(change.table, isNew && change.sys_id === id ? 'history' : 'rule');
+    }
+    this.changes = followedBy(this.changes.filter((change) => !own.has(cellOf(change))), [...entries, ...consequences]);
+  }
+
+  /** The dictionary knows a new record's number and scripted defaults better than history does. */
+  private async withoutDefaults(entries: readonly Change[]): Promise<Change[]> {
+    const table = await this.archive.table(entries[0]!.table);
+    const isNumber = (field: string) => field === 'number' && this.archive.schema.numbering(table) !== undefined;
+    return entries.filter(({ field }) => !isNumber(field) && !field.startsWith('sys_') && !fieldOf(table, field)?.defaultValue.startsWith('javascript:'));
+  }
+
+  /** If tied rules react, they are taken in the order that history expects. */
+  private async save(entries: readonly Change[], isNew: boolean, expected: readonly Change[]): Promise<Change[]> {
+    const { archive, job, now } = this;
+    const { op, table, sys_id: id } = entries[0]!;
     const state = new OverlayReader(archive.reader);
     await applyChanges(state, this.changes, { now, user: job.user }, archive.schema);
     const values = Object.fromEntries(entries.filter(({ field }) => field !== '').map((change) => [change.field, change.new]));
-    const action = { op: op === 'insert' && !isNew ? 'update' as const : op, table: name, sys_id: id, values };
-    const followed = await execute(state, { ...job, action, seed: stableId(job.seed, id, this.changes.length), explain: false });
-    const fit = (changes: readonly Change[]) => changes.filter((change) => expected.some((other) => cellOf(other) === cellOf(change) && other.new === change.new)).length;
-    const [made] = [followed.changes, ...followed.orders.map(({ changes }) => changes)].sort((a, b) => fit(b) - fit(a));
-
-    const own = new Set(entries.map(cellOf));
-    const consequences = (followed.outcome === 'committed' ? made! : []).filter((change) => !own.has(cellOf(change)) && !this.repeats(change))
-      .map((change) => asExpected(change, expected))
-      .map((change): Change => ({ ...change, basis: 'history', certain: false, confidence, evidence, cause: [cause[0]!, ...change.cause.filter(({ kind }) => kind !== 'action')] }));
-    for (const change of [...entries, ...consequences]) {
-      this.decided.add(cellOf(change));
-      if (change.op === 'insert' && !this.changes.some((other) => other.sys_id === change.sys_id)) this.inserters.set(change.table, isNew && change.sys_id === id ? 'history' : 'rule');
-    }
-    const inserted = new Set(this.changes.filter((change) => change.op === 'insert').map((change) => change.sys_id));
-    const deleted = new Set([...entries, ...consequences].filter((change) => change.op === 'delete').map((change) => change.sys_id));
-    const kept = this.changes.filter((change) => !own.has(cellOf(change)));
-    this.changes = netOf([...kept, ...entries, ...consequences].filter((change) => change.op === 'delete' || !deleted.has(change.sys_id)))
-      .map((change) => (inserted.has(change.sys_id) ? { ...change, op: 'insert', old: '' } : change));
-    this.gaps.push(...newGaps(this.gaps, followed.gaps));
-  }
-
-  /** A hidden rule's change is often part of a save that has run already, so a rule that acted then is not taken to act again on the same field. */
-  private repeats(change: Change): boolean {
-    const isSame = (other: Change) => other.table === change.table && other.field === change.field && (change.op === 'insert' || other.sys_id === change.sys_id);
-    const actorOf = ({ cause }: Change) => cause.findLast(({ sys_id: id }) => id !== undefined)?.sys_id;
-    return this.changes.some((other) => isSame(other) && ((other.certain && change.op !== 'insert') || (actorOf(change) !== undefined && actorOf(other) === actorOf(change) && (change.op === 'insert' || isStep(other, change)))));
+    const action: Action = { op: op === 'insert' && !isNew ? 'update' : op, table, sys_id: id, values };
+    const saved = await attempt(state, { ...job, action, seed: stableId(job.seed, id, this.changes.length), explain: false });
+    this.gaps.push(...newGaps(this.gaps, saved?.gaps ?? []));
+    if (saved?.outcome !== 'committed') return [];
+    const fit = (changes: readonly Change[]) => changes.filter((change) => twinOf(change, expected)).length;
+    return [saved.changes, ...saved.orders.map(({ changes }) => changes)].sort((a, b) => fit(b) - fit(a))[0]!;
   }
 }
 
-const isStep = (first: Change, second: Change): boolean => Math.abs(Number(first.new) - Number(first.old) - (Number(second.new) - Number(second.old))) < 1e-9;
-
 /** An unreadable rule may change the record before a readable one refuses it. So the action is run again with what history adds to its record. */
 async function pastRefusal(archive: Archive, job: Job, refused: Execution, simulation: Simulation): Promise<Execution> {
-  const added = simulation.changes().filter((change) => change.sys_id === refused.record.sys_id && change.confidence! >= LEAST_CONFIDENCE && change.cause.length === 1);
+  const added = simulation.changes().filter((change) =>
+    change.sys_id === refused.record.sys_id && change.confidence! >= LEAST_CONFIDENCE && change.cause.length === 1);
   if (added.length === 0) return refused;
   const values = { ...Object.fromEntries(added.map((change) => [change.field, change.new])), ...job.action.values };
   const retried = await execute(archive.reader, { ...job, action: { ...job.action, values } });
   if (retried.outcome === 'aborted') return refused;
-  const changes = retried.changes.map((change) => ({ ...(added.find((other) => cellOf(other) === cellOf(change) && other.new === change.new) ?? change), certain: false }));
+  const changes = retried.changes.map((change) => ({ ...(twinOf(change, added) ?? change), certain: false }));
   return { ...retried, changes, outcomeCertain: false, gaps: [...refused.gaps, ...newGaps(refused.gaps, retried.gaps)] };
 }
 

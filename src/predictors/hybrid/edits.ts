@@ -43,9 +43,12 @@ function removals(deleted: readonly Row[], audited: readonly Row[]): Edit[] {
   const described = audited.map((logged) => ({
     ...editOf(logged.tablename ?? '', rowInPayload(logged.payload ?? '')), id: logged.documentkey ?? '', time: logged.sys_created_on ?? '', created: '',
   }));
-  const isBehaviour = ({ sys_update_name: name = '' }: Row) => name === '' || Object.hasOwn(BEHAVIOUR, name.replace(/_[^_]*$/, '')) || name.startsWith('sys_dictionary');
+  const isBehaviour = ({ sys_update_name: name = '' }: Row) =>
+    name === '' || Object.hasOwn(BEHAVIOUR, name.replace(/_[^_]*$/, '')) || name.startsWith('sys_dictionary');
   const bare = deleted.filter((row) => isBehaviour(row) && !described.some(({ id }) => id === row.sys_metadata));
-  return [...described, ...bare.map((row) => ({ id: row.sys_metadata ?? '', time: row.sys_created_on || row.sys_updated_on || '9', created: '', table: '' }))];
+  return [
+    ...described, ...bare.map((row) => ({ id: row.sys_metadata ?? '', time: row.sys_created_on || row.sys_updated_on || '9', created: '', table: '' })),
+  ];
 }
 
 /** What was saved or deleted at or after a time. */

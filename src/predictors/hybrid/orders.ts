@@ -37,13 +37,15 @@ export async function supportedOrder(orders: readonly Ordering[], pasts: readonl
   return {
     ordering,
     confidence: Math.round((100 * (supporters.length + 0.5)) / (told + 1) / tallies.filter((tally) => tally.against === against).length) / 100,
-    evidence: [`${supporters.length} of ${told} past writes that tell the orders apart fit this one: ${ordering.names.join(', then ')}`, ...supporters.slice(0, 3).map(({ label }) => label)],
+    evidence: [`${supporters.length} of ${told} past writes that tell the orders apart fit this one: ${ordering.names.join(', then ')}`,
+      ...supporters.slice(0, 3).map(({ label }) => label)],
   };
 }
 
 /** Marks the changes that another legal order would not make as resting on history. */
 export function underOrder(execution: Execution, orders: readonly Ordering[], { confidence, evidence }: Verdict): Execution {
-  const isAlike = (a: Change, b: Change) => a.table === b.table && a.field === b.field && (a.op === 'insert' || a.sys_id === b.sys_id) && (a.generated || a.new === b.new);
+  const isAlike = (a: Change, b: Change) => a.table === b.table && a.field === b.field && (a.op === 'insert' || a.sys_id === b.sys_id)
+    && (a.generated || a.new === b.new);
   const isDisputed = (change: Change) => !change.certain && orders.some(({ changes }) => !changes.some((other) => isAlike(change, other)));
   return { ...execution, changes: execution.changes.map((change) => (isDisputed(change) ? { ...change, basis: 'history', confidence, evidence } : change)) };
 }

@@ -5,11 +5,11 @@ import { cellOf, netOf } from '../../core/net.js';
 import type { Change, Difference } from '../../core/prediction.js';
 import { looksNumeric } from '../../core/query/compare.js';
 import { formatTime } from '../../core/time.js';
-import { execute } from '../../engine/engine.js';
 import type { Execution, Job } from '../../engine/execution.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
 import type { StoredRow } from '../learned/induction/records.js';
 import type { Archive } from './archive.js';
+import { attempt } from './attempt.js';
 import { inTimeOrder, undone, type PastWrite } from './audit-log.js';
 import type { PastTransaction } from './transactions.js';
 
@@ -69,8 +69,7 @@ export class Past {
   private state: { reader: OverlayReader; rows: StoredRow[] } | undefined;
 
   constructor(private readonly archive: Archive, readonly transaction: PastTransaction) {
-    // An insert that the log does not order must still come before the updates of its record.
-    const writes = transaction.writes.toSorted((a, b) => Number(a.op === 'delete') - Number(b.op === 'delete'));
+    const { writes } = transaction;
     const deleted = new Set(writes.filter(({ op }) => op === 'delete').map(({ id }) => id));
     this.logged = netOf(writes.flatMap(({ op, id, changes }) => (deleted.has(id) && op !== 'delete' ? [] : changes)));
     this.now = formatTime(transaction.anchor.time);
@@ -83,9 +82,10 @@ export class Past {
     return this.rewind().rows;
   }
 
-  async replay(action: Action, job: Partial<Job>): Promise<Replay> {
+  async replay(action: Action, job: Partial<Job>): Promise<Replay | undefined> {
     const { now, user } = this;
-    return compare(action, await execute(this.rewind().reader, { action, now, user, seed: stableId('replay', now), explore: false, ...job }), this.logged);
+    const execution = await attempt(this.rewind().reader, { action, now, user, seed: stableId('replay', now), explore: false, ...job });
+    return execution && compare(action, execution, this.logged);
   }
 
   private rewind(): { reader: OverlayReader; rows: StoredRow[] } {
@@ -113,13 +113,15 @@ interface Opening {
 }
 
 function actionOf({ op, table, id, changes }: PastWrite, fields: readonly string[]): Action {
-  return { op, table, sys_id: id, values: Object.fromEntries(changes.filter(({ field }) => fields.includes(field)).map((change) => [change.field, change.new])) };
+  return {
+    op, table, sys_id: id, values: Object.fromEntries(changes.filter(({ field }) => fields.includes(field)).map((change) => [change.field, change.new])),
+  };
 }
 
 /** Runs past transactions again. The log does not say what was asked for, so that is worked out first. */
 export class Replayer {
   private readonly openings = new Map<string, Opening>();
-  private readonly replays = new Map<Past, Map<string, Replay>>();
+  private readonly replays = new Map<Past, Map<string, Replay | undefined>>();
   private readonly lastRequest: number;
   private halted = false;
 
@@ -129,7 +131,7 @@ export class Replayer {
 
   /** Undefined once the budget is spent, or a script has run into a limit: it would do so again in every replay. */
   async replay(past: Past, order?: Job['order']): Promise<Replay | undefined> {
-    const [known, key] = [obtain(this.replays, past, () => new Map<string, Replay>()), order?.join() ?? ''];
+    const [known, key] = [obtain(this.replays, past, () => new Map<string, Replay | undefined>()), order?.join() ?? ''];
     if (known.has(key) || this.halted) return known.get(key);
     const { pattern } = past;
     if (!this.openings.has(pattern)) this.openings.set(pattern, await this.findOpening(past));
@@ -138,9 +140,9 @@ export class Replayer {
     return known.get(key);
   }
 
-  private async run(past: Past, action: Action, job: Partial<Job>): Promise<Replay> {
+  private async run(past: Past, action: Action, job: Partial<Job>): Promise<Replay | undefined> {
     const replay = await past.replay(action, job);
-    this.halted ||= replay.execution.gaps.some(({ kind }) => kind === 'limit') || (this.archive.reader.requests ?? 0) > this.lastRequest;
+    this.halted ||= replay?.execution.gaps.some(({ kind }) => kind === 'limit') || (this.archive.reader.requests ?? 0) > this.lastRequest;
     return replay;
   }
 
@@ -154,19 +156,26 @@ export class Replayer {
     const unordered = writes.filter(({ checkpoint }) => checkpoint === '').slice(0, UNORDERED_ROOTS);
     const likeliest = anchor.checkpoint === '' && anchor.op === this.present.op && anchor.table === this.present.table ? anchor : (first ?? anchor);
     const isAsked = ({ op, table, changes }: PastWrite) =>
-      op === this.present.op && table === this.present.table && changes.every(({ field }) => op === 'delete' || Object.hasOwn(this.present.values ?? {}, field));
-    if (isAsked(likeliest) && (likeliest === first || !first)) return { place: writes.indexOf(likeliest), fields: likeliest.changes.map(({ field }) => field) };
+      op === this.present.op && table === this.present.table
+        && changes.every(({ field }) => op === 'delete' || Object.hasOwn(this.present.values ?? {}, field));
+    if (isAsked(likeliest) && (likeliest === first || !first)) {
+      return { place: writes.indexOf(likeliest), fields: likeliest.changes.map(({ field }) => field) };
+    }
     let best: { write: PastWrite; derived: string[]; reached: number } | undefined;
     for (const write of unique([likeliest, first ?? anchor, ...unordered.filter(({ table }, at) => unordered[at - 1]?.table !== table), anchor])) {
       if (best && (this.halted || best.reached === unique(writes.map(({ id }) => id)).length)) break;
-      const { echoes, execution } = await this.run(past, actionOf(write, write.changes.map(({ field }) => field)), { explain: true });
+      const replay = await this.run(past, actionOf(write, write.changes.map(({ field }) => field)), { explain: true });
+      if (!replay) continue;
+      const { echoes, execution } = replay;
       const reached = unique(echoes.map((change) => change.sys_id));
-      const derived = execution.trace!.flatMap((entry) => (entry.kind === 'set' && entry.sys_id === write.id && entry.cause.at(-1)?.kind !== 'action' ? [entry.field] : []));
+      const derived = execution.trace!.flatMap((entry) =>
+        (entry.kind === 'set' && entry.sys_id === write.id && entry.cause.at(-1)?.kind !== 'action' ? [entry.field] : []));
       if (!best || (reached.length > best.reached && reached.includes(best.write.id))) best = { write, derived, reached: reached.length };
     }
-    const { write, derived } = best!;
+    const { write, derived } = best ?? { write: likeliest, derived: [] as string[] };
     const fields = write.changes.map(({ field }) => field);
-    const asked = write.op === this.present.op && write.table === this.present.table ? fields.filter((field) => Object.hasOwn(this.present.values ?? {}, field)) : [];
+    const asked = write.op === this.present.op && write.table === this.present.table
+      ? fields.filter((field) => Object.hasOwn(this.present.values ?? {}, field)) : [];
     const free = fields.filter((field) => !derived.includes(field));
     // With the present action's fields alone as its input, whatever else no readable rule set is left for history to explain.
     const isAlike = asked.some((field) => free.includes(field)) || free.length === 0;

@@ -39,8 +39,11 @@ function counterparts(changes: readonly Difference[], from: Past, to: Past): Dif
  * The past transactions as episodes that start from all that today's readable rules reproduce of them,
  * so that only the rest is left to learn. Empty when there is no rest.
  */
-export async function unexplainedEpisodes(archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { order, user }: Job, refusal?: Cause): Promise<Episode[]> {
-  await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))), fields: ['user_name', 'name'] }]);
+export async function unexplainedEpisodes(
+  archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { order, user }: Job, refusal?: Cause,
+): Promise<Episode[]> {
+  await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))),
+    fields: ['user_name', 'name'] }]);
   const valid = new Set(await edits.unaffected(pasts.flatMap(({ transaction }) => transaction.writes)));
   const precedents = new Map<string, { past: Past; replay: Replay }>();
   const episodes: (() => Episode)[] = [];

@@ -31,11 +31,13 @@ type Wanted = Pick<PastWrite, 'op' | 'table'> & { values: Readonly<Record<string
 
 function wantedWrites(action: Action, { record, changes }: Execution): Wanted[] {
   const others = [...groupBy(changes.filter((change) => change.sys_id !== record.sys_id), (change) => change.sys_id).values()];
-  const valuesOf = (entries: readonly Difference[]) => Object.fromEntries(entries.filter(({ field }) => field !== '').map((change) => [change.field, change.new]));
+  const valuesOf = (entries: readonly Difference[]) =>
+    Object.fromEntries(entries.filter(({ field }) => field !== '').map((change) => [change.field, change.new]));
   const derived = changes.filter((change) => change.sys_id === record.sys_id && change.basis !== 'action');
   return [
     { op: action.op, table: record.table, values: action.values ?? {}, worth: 1 },
-    ...(action.op === 'update' && derived.length > 0 ? [derived] : []).concat(others).map((entries) => ({ op: entries[0]!.op, table: entries[0]!.table, values: valuesOf(entries), worth: 0.6 })),
+    ...[...(action.op === 'update' && derived.length > 0 ? [derived] : []), ...others]
+      .map((entries) => ({ op: entries[0]!.op, table: entries[0]!.table, values: valuesOf(entries), worth: 0.6 })),
   ];
 }
 
@@ -69,7 +71,8 @@ function gather(archive: Archive, anchor: PastWrite): PastWrite[] {
     const parents = reach(versionsOf(archive, write));
     return { near: new Set([write.id, ...parents.map(({ row }) => idOf(row))]), far: new Set(reach(parents).map(({ row }) => idOf(row))) };
   });
-  const related = (a: PastWrite, b: PastWrite) => linksOf(a).far.has(b.id) || linksOf(b).far.has(a.id) || [...linksOf(a).near].some((id) => linksOf(b).near.has(id));
+  const related = (a: PastWrite, b: PastWrite) =>
+    linksOf(a).far.has(b.id) || linksOf(b).far.has(a.id) || [...linksOf(a).near].some((id) => linksOf(b).near.has(id));
   const candidates = archive.writes.filter((write) => concurrent(anchor, write));
   const gathered = new Set([anchor]);
   for (const member of gathered) for (const write of candidates) if (!gathered.has(write) && related(member, write)) gathered.add(write);
@@ -81,7 +84,8 @@ async function findAnchors(archive: Archive, wanted: readonly Wanted[], most: nu
   const sample = async (some: readonly string[], limit: number) => {
     const reads = some.map((table) => {
       const onlyUpdates = wanted.every((one) => one.table !== table || one.op === 'update');
-      return { table, filter: onlyUpdates ? where({ field: 'sys_mod_count', operator: '!=', value: '0' }) : undefined, order: [{ field: 'sys_updated_on', descending: true }], limit };
+      const filter = onlyUpdates ? where({ field: 'sys_mod_count', operator: '!=', value: '0' }) : undefined;
+      return { table, filter, order: [{ field: 'sys_updated_on', descending: true }], limit };
     });
     const deleting = some.filter((table) => wanted.some((one) => one.table === table && one.op === 'delete'));
     await archive.readHistory([...(await archive.load(reads)), ...(await archive.loadDeleted(deleting))]);
@@ -104,7 +108,8 @@ export async function findTransactions(archive: Archive, action: Action, executi
   const assemble = () => {
     const transactions: PastTransaction[] = [];
     for (const anchor of anchors) {
-      if (transactions.length < most && !transactions.some(({ writes }) => writes.includes(anchor))) transactions.push({ anchor, writes: gather(archive, anchor) });
+      if (transactions.length === most) break;
+      if (!transactions.some(({ writes }) => writes.includes(anchor))) transactions.push({ anchor, writes: gather(archive, anchor) });
     }
     return transactions;
   };

@@ -10,7 +10,10 @@ import { likeliest, Simulation } from './induction/simulation.js';
 import { TrajectoryLearner } from './trajectories/learner.js';
 import { episodeOf, settingOf, tablesOf } from './transitions.js';
 
-export const NO_RULES_READ: Notice = { kind: 'not_read', message: 'This prediction rests on past writes alone and reads no rules, so whatever they did not show is unknown.' };
+export const NO_RULES_READ: Notice = {
+  kind: 'not_read',
+  message: 'This prediction rests on past writes alone and reads no rules, so whatever they did not show is unknown.',
+};
 
 async function predictFrom(effects: readonly Effect[], tables: readonly string[], request: PredictionRequest): Promise<Prediction> {
   const { action, reader, step, user, now = formatTime(Date.now()) } = request;

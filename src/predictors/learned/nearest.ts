@@ -1,5 +1,5 @@
 import { stableId } from '../../core/ids.js';
-import { makePrediction, type Change, type Difference, type Prediction } from '../../core/prediction.js';
+import { makePrediction, type Cause, type Change, type Difference, type Prediction } from '../../core/prediction.js';
 import type { PredictionRequest, Predictor, ToolRequest } from '../../core/predictor.js';
 import type { ToolCall, ToolStep, Training } from '../../core/transition.js';
 import { echoPredictor } from '../echo.js';
@@ -10,8 +10,10 @@ import { columnOf, DELETED, Scene, YES, type Entity } from './induction/scene.js
 import { NO_RULES_READ } from './learned.js';
 import { episodeOf, settingOf, tablesOf } from './transitions.js';
 
+const COPIED: Cause = { kind: 'history', name: 'the most similar past write' };
+
 const copied = (difference: Difference, label: string): Change =>
-  ({ ...difference, basis: 'history', certain: false, cause: [{ kind: 'history', name: 'the most similar past write' }], confidence: 0.5, evidence: [label] });
+  ({ ...difference, basis: 'history', certain: false, cause: [COPIED], confidence: 0.5, evidence: [label] });
 
 const mostAlike = <T>(candidates: readonly T[], likeness: (candidate: T) => number): T | undefined =>
   candidates.map((candidate) => ({ candidate, score: likeness(candidate) })).sort((a, b) => b.score - a.score)[0]?.candidate;
@@ -47,7 +49,8 @@ function differencesOf({ touched }: Scene): Difference[] {
   return touched.flatMap((entity) => {
     const record = { op: entity.op!, table: entity.table, sys_id: entity.id, generated: false };
     if (entity.op === 'delete') return [{ ...record, field: '', old: '', new: '' }];
-    return [...entity.written].filter(([field]) => entity.changed(field)).map(([field, value]) => ({ ...record, field: columnOf(field), old: entity.old(field), new: value }));
+    return [...entity.written].filter(([field]) => entity.changed(field))
+      .map(([field, value]) => ({ ...record, field: columnOf(field), old: entity.old(field), new: value }));
   });
 }
 

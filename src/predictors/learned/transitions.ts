@@ -40,7 +40,9 @@ export function requestOf({ op, table, sys_id: given, values = {} }: Action, new
   return { op, table, id: given ?? newId, values: Object.fromEntries(Object.entries(values).filter(([field]) => !BOOKKEEPING_FIELDS.has(field))) };
 }
 
-export async function settingOf(reader: Reader, tables: readonly string[], action: Action, newId: string, stamp: { now: string; user: string }): Promise<Setting> {
+export async function settingOf(
+  reader: Reader, tables: readonly string[], action: Action, newId: string, stamp: { now: string; user: string },
+): Promise<Setting> {
   return { records: await readRecords(reader, tables, action), requests: [requestOf(action, newId)], now: stamp.now, user: stamp.user };
 }
 
@@ -56,7 +58,9 @@ export function observationsOf(changes: readonly Difference[]): Observation[] {
   return [...groupBy(changes, (change) => change.sys_id).values()].sort((a, b) => compareText(content(a), content(b))).map((entries) => {
     const { op, table, sys_id: id } = entries[0]!;
     const fields = groupBy(op === 'delete' ? [] : entries, ({ field }) => field);
-    return { op, table, id, facts: new Map([...fields].flatMap(([field, repeats]) => repeats.map((entry, at) => [repeatOf(field, at), factOf(entry)] as const))) };
+    return {
+      op, table, id, facts: new Map([...fields].flatMap(([field, repeats]) => repeats.map((entry, at) => [repeatOf(field, at), factOf(entry)] as const))),
+    };
   });
 }
 
@@ -71,5 +75,6 @@ export async function episodeOf(transition: Transition, tables: readonly string[
   const { action, changes, outcome, now } = transition;
   const setting = await settingOf(transition.before(), tables, action, (outcome === 'committed' && insertedId(transition)) || 'refused', transition);
   const { id } = setting.requests[0]!;
-  return { label: `${action.op} ${action.table} ${id} at ${now}`, setting, observations: observationsOf(changes), refused: outcome === 'aborted' ? [id] : [], weight: 1 };
+  const refused = outcome === 'aborted' ? [id] : [];
+  return { label: `${action.op} ${action.table} ${id} at ${now}`, setting, observations: observationsOf(changes), refused, weight: 1 };
 }

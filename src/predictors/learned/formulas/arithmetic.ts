@@ -43,7 +43,8 @@ function finish(line: Line, { rows, wanted }: Puzzle, isTime: boolean): [Formula
   const [inputs, evaluate] = [inputsOf(line), evaluator(line)];
   const amounts = rows.map((row) => evaluate(inputs.map(({ values }) => values[row]!)));
   const targets = wanted.map(isTime ? secondsIn : numberIn);
-  const bound = (edge: number, sign: number) => (!isTime && amounts.some((amount, at) => targets[at] === edge && sign * (amount - edge) >= 1) ? edge : sign * Infinity);
+  const bound = (edge: number, sign: number) =>
+    (!isTime && amounts.some((amount, at) => targets[at] === edge && sign * (amount - edge) >= 1) ? edge : sign * Infinity);
   const [floor, ceiling] = [bound(Math.min(...targets), -1), bound(Math.max(...targets), 1)];
   const clamp = (amount: number) => Math.min(ceiling, Math.max(floor, amount));
   const [format, fits] = (isTime ? TIME_FORMATS : NUMBER_FORMATS)
@@ -83,7 +84,8 @@ export function arithmetic(whole: Puzzle): Formula[] {
   }
 
   const lines = search.found.sort((a, b) => b.rank - a.rank).slice(0, 8).map(({ line }) => line);
-  const dated = (line: Line): Line => (isTime && slack > 1 && line.offset !== 0 ? { ...line, offset: Math.ceil(line.offset / DAY_SECONDS) * DAY_SECONDS } : line);
+  const dated = (line: Line): Line =>
+    (isTime && slack > 1 && line.offset !== 0 ? { ...line, offset: Math.ceil(line.offset / DAY_SECONDS) * DAY_SECONDS } : line);
   return fittest(lines.map((line) => finish(dated(line), whole, isTime)).filter(([, fits]) => fits > 0), 2);
 }
 

@@ -35,8 +35,10 @@ export function calendar(whole: Puzzle): Formula[] {
     const names = inputs.map(({ variable }) => variable.name);
     const span = parseTime(wanted[seed]!)! - startOf(valuesAt(rows[seed]!));
     return (Number.isFinite(span) ? stepsAcross(span, inputs.length > 1) : []).map(({ words, take }) => {
-      const compute = (values: readonly string[]) => (Number.isFinite(startOf(values)) ? formatTime(take(startOf(values))).slice(0, wanted[seed]!.length) : undefined);
-      const found = formula(`${names.length > 1 ? `the later of ${names.join(' and ')}` : names[0]} + ${words}`, inputs, words.endsWith('months') ? 0.4 : 0.8, compute);
+      const compute = (values: readonly string[]) =>
+        (Number.isFinite(startOf(values)) ? formatTime(take(startOf(values))).slice(0, wanted[seed]!.length) : undefined);
+      const start = names.length > 1 ? `the later of ${names.join(' and ')}` : names[0];
+      const found = formula(`${start} + ${words}`, inputs, words.endsWith('months') ? 0.4 : 0.8, compute);
       return [found, rows.filter((row, at) => compute(valuesAt(row)) === wanted[at]).length] as const;
     });
   }).filter(([, fits]) => fits > 1), 1);

@@ -109,7 +109,8 @@ export class LineSearch {
     const scale = rest[seed]! / this.term[seed]!;
     if (!Number.isFinite(scale) || scale === 0 || this.fits(rest, scale, 0, 2 * this.slack, Math.max(2, needed)) === 0) return;
     const margin = Math.abs(this.slack / this.term[seed]!);
-    for (const near of new Set([roundestBetween(scale - margin, scale + margin), Number(scale.toPrecision(3)), 1 / Math.round(1 / scale)])) this.consider(rest, line, near, 0, needed);
+    const forms = new Set([roundestBetween(scale - margin, scale + margin), Number(scale.toPrecision(3)), 1 / Math.round(1 / scale)]);
+    for (const form of forms) this.consider(rest, line, form, 0, needed);
   }
 
   /** 0 as soon as it is plain that fewer than `needed` fit. */

@@ -1,3 +1,4 @@
+import { obtain } from '../../../core/collections.js';
 import type { Column } from '../induction/columns.js';
 import { fittest, formula, sample, type Formula, type Puzzle } from './formula.js';
 import { byFrequency } from './values.js';
@@ -25,7 +26,8 @@ const SPELLINGS: readonly Spelling[] = [
   { name: ', first three letters', cost: 0.4, of: (value) => value.slice(0, 3).toUpperCase() },
 ];
 
-const PADDINGS: readonly Spelling[] = [AS_IT_IS, ...[2, 3, 4, 5, 6].map((width): Spelling => ({ name: ` in ${width} digits`, cost: 0.15, of: (value) => value.padStart(width, '0') }))];
+const paddedTo = (width: number): Spelling => ({ name: ` in ${width} digits`, cost: 0.15, of: (value) => value.padStart(width, '0') });
+const PADDINGS: readonly Spelling[] = [AS_IT_IS, ...[2, 3, 4, 5, 6].map(paddedTo)];
 
 type Piece = string | { column: Column; spelling: Spelling };
 
@@ -43,24 +45,25 @@ function placeOf(part: string, text: string): number {
 const spelledCache = new WeakMap<Column, Map<number, [Spelling, string][]>>();
 
 function spellingsAt(column: Column, row: number): [Spelling, string][] {
-  if (!spelledCache.has(column)) spelledCache.set(column, new Map());
-  const known = spelledCache.get(column)!;
-  const value = column.values[row]!;
-  const spellings = column.variable.cost > 0.5 ? [AS_IT_IS] : column.kind === 'number' ? PADDINGS : SPELLINGS;
-  if (!known.has(row)) known.set(row, spellings.map((spelling): [Spelling, string] => [spelling, spelling.of(value)]).filter(([spelling, text]) => text !== '' && (spelling === AS_IT_IS || text !== value)));
-  return known.get(row)!;
+  return obtain(obtain(spelledCache, column, () => new Map<number, [Spelling, string][]>()), row, () => {
+    const value = column.values[row]!;
+    const spellings = column.variable.cost > 0.5 ? [AS_IT_IS] : column.kind === 'number' ? PADDINGS : SPELLINGS;
+    return spellings.map((spelling): [Spelling, string] => [spelling, spelling.of(value)])
+      .filter(([spelling, text]) => text !== '' && (spelling === AS_IT_IS || text !== value));
+  });
 }
 
 /** Cuts one example into variables and fixed text. A variable that is also found in the other examples goes first. */
 function piecesOf({ columns, rows, wanted }: Puzzle, seed: number): Piece[] {
   const lower = wanted[seed]!.toLowerCase();
   const promising = columns.filter(({ values }) => lower.includes(/[\p{L}\d]{1,3}/u.exec(values[rows[seed]!]!)?.[0].toLowerCase() ?? '\u0000'));
-  const found = promising.flatMap((column) => spellingsAt(column, rows[seed]!).filter(([, part]) => placeOf(part, wanted[seed]!) >= 0).map(([spelling, part]) => {
+  const occurring = promising.flatMap((column) => spellingsAt(column, rows[seed]!).map(([spelling, part]) => ({ column, spelling, part })));
+  const found = occurring.filter(({ part }) => placeOf(part, wanted[seed]!) >= 0).map(({ column, spelling, part }) => {
     const parts = rows.map((row) => spelling.of(column.values[row]!));
     const fits = parts.filter((other, at) => wanted[at]!.includes(other)).length;
     const telling = new Set(parts).size > 1 || (rows.length < 3 && part.length > 3);
     return { column, spelling, part, rank: telling ? fits + Math.min(part.length, 40) / 25 - column.variable.cost - spelling.cost : 0, fits };
-  })).filter(({ rank, fits }) => rank > 0 && fits * 3 >= rows.length).sort((a, b) => b.rank - a.rank);
+  }).filter(({ rank, fits }) => rank > 0 && fits * 3 >= rows.length).sort((a, b) => b.rank - a.rank);
 
   let pieces: Piece[] = [wanted[seed]!];
   for (const { column, spelling, part } of found) {
@@ -112,7 +115,9 @@ export function counters({ columns, rows, wanted }: Puzzle): Formula[] {
       return last && last[1] === serial[1] && last[2] !== serial[2] ? [Number(serial[2]) - Number(last[2])] : [];
     });
     const [step = 0, fits = 0] = byFrequency(steps)[0] ?? [];
-    const advance = (value: string) => (SERIAL.test(value) ? value.replace(/\d+$/, (digits) => String(Number(digits) + step).padStart(digits.length, '0')) : undefined);
-    return step > 0 && step < 10 ? [[formula(`${column.variable.name} advanced by ${step}`, [column], step === 1 ? 0.1 : 0.5, ([value]) => advance(value!)), fits] as const] : [];
+    if (step < 1 || step > 9) return [];
+    const advance = (digits: string) => String(Number(digits) + step).padStart(digits.length, '0');
+    const next: Formula['compute'] = ([value = '']) => (SERIAL.test(value) ? value.replace(/\d+$/, advance) : undefined);
+    return [[formula(`${column.variable.name} advanced by ${step}`, [column], step === 1 ? 0.1 : 0.5, next), fits] as const];
   }), 1);
 }

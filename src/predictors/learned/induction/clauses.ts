@@ -128,7 +128,8 @@ function bestClause(problem: Problem, among: readonly number[], due: readonly nu
   const isConstant = new Set(puzzle.wanted).size === 1 && due.length > 2 && !given[due[0]!];
   const trials = known.map((candidate) => trialOf(problem, among, candidate));
   for (const search of [...CHEAP_SEARCHES, ...(thorough && !isConstant ? DEAR_SEARCHES : [])]) {
-    const isSolved = trials.some(({ promise, worths }) => promise > attainable - 0.2 || (due.length > 5 && DEAR_SEARCHES.includes(search) && promise > attainable - 1.5 && due.every((row) => worths[row]! > 0)));
+    const coversAll = ({ promise, worths }: Trial) => due.length > 5 && promise > attainable - 1.5 && due.every((row) => worths[row]! > 0);
+    const isSolved = trials.some((trial) => trial.promise > attainable - 0.2 || (DEAR_SEARCHES.includes(search) && coversAll(trial)));
     if (!isSolved) trials.push(...search(puzzle).map((candidate) => trialOf(problem, among, candidate)));
   }
   let best: Candidate | undefined;

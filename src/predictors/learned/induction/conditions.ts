@@ -50,29 +50,31 @@ function offerValues(contest: Contest, column: Column, worths: Float64Array, tot
     if (!contest.isBeatenBy(Math.max(worths[code]!, total - worths[code]!), cost)) continue;
     const words = value === '' ? 'empty' : `"${value}"`;
     if (worths[code]! > 0) contest.offer(worths[code]!, cost, [column], () => ({ text: `${name} is ${words}`, holds: ([held]) => held === value }));
-    if (worths[code]! < 0) contest.offer(total - worths[code]!, cost + 0.02, [column], () => ({ text: `${name} is not ${words}`, holds: ([held]) => held !== value }));
+    const unequal = (): Pick<Test, 'text' | 'holds'> => ({ text: `${name} is not ${words}`, holds: ([held]) => held !== value });
+    if (worths[code]! < 0) contest.offer(total - worths[code]!, cost + 0.02, [column], unequal);
   }
   if (distinct.length < 4 || distinct.length > 8) return;
   const favoured = distinct.filter((_, code) => worths[code]! > 0);
   const kept = distinct.reduce((gathered, _, code) => gathered + Math.max(0, worths[code]!), 0);
-  contest.offer(kept, base + choosing + 0.35 * favoured.length, [column], () => ({ text: `${name} is one of ${favoured.join(', ')}`, holds: ([held]) => favoured.includes(held!) }));
+  contest.offer(kept, base + choosing + 0.35 * favoured.length, [column], () =>
+    ({ text: `${name} is one of ${favoured.join(', ')}`, holds: ([held]) => favoured.includes(held!) }));
 }
 
 const ascendingCodes = new WeakMap<Column, { code: number; amount: number }[]>();
 
 function offerThresholds(contest: Contest, column: Column, worths: Float64Array, total: number, base: number): void {
   const { name } = column.variable;
-  if (!ascendingCodes.has(column)) ascendingCodes.set(column, column.coding.distinct.map((value, code) => ({ code, amount: numberIn(value) })).sort((a, b) => a.amount - b.amount));
+  const ascending = obtain(ascendingCodes, column, () =>
+    column.coding.distinct.map((value, code) => ({ code, amount: numberIn(value) })).sort((a, b) => a.amount - b.amount));
   let below = 0;
   let previous: number | undefined;
-  for (const { code, amount } of ascendingCodes.get(column)!) {
+  for (const { code, amount } of ascending) {
     if (worths[code] === 0) continue;
     if (previous !== undefined && previous < amount && contest.isBeatenBy(Math.max(below, total - below), base)) {
-      const [low, gap] = [previous, amount - previous];
-      const limit = () => roundestBetween(low + gap * 0.25, low + gap * 0.75);
-      const cost = base + (low <= 0 && amount >= 0 ? 0.05 : 0.15);
-      contest.offer(below, cost, [column], () => ((edge) => ({ text: `${name} < ${edge}`, holds: ([held]) => numberIn(held!) < edge }))(limit()));
-      contest.offer(total - below, cost, [column], () => ((edge) => ({ text: `${name} >= ${edge}`, holds: ([held]) => numberIn(held!) >= edge }))(limit()));
+      const edge = roundestBetween(previous + (amount - previous) * 0.25, previous + (amount - previous) * 0.75);
+      const cost = base + (previous <= 0 && amount >= 0 ? 0.05 : 0.15);
+      contest.offer(below, cost, [column], () => ({ text: `${name} < ${edge}`, holds: ([held]) => numberIn(held!) < edge }));
+      contest.offer(total - below, cost, [column], () => ({ text: `${name} >= ${edge}`, holds: ([held]) => numberIn(held!) >= edge }));
     }
     below += worths[code]!;
     previous = amount;
@@ -114,7 +116,9 @@ function offerComparisons(contest: Contest, columns: readonly Column[], rows: re
  * @param worths For each place in the columns: positive where the effect would be right, negative where it would be wrong.
  * @param doubt Multiplies what a test must earn.
  */
-export function findCondition(columns: readonly Column[], among: readonly number[], worths: readonly number[], doubt: number): { tests: Test[]; rows: number[] } {
+export function findCondition(
+  columns: readonly Column[], among: readonly number[], worths: readonly number[], doubt: number,
+): { tests: Test[]; rows: number[] } {
   const tests: Test[] = [];
   const scaled = worths.map((worth) => worth / doubt);
   const scratch = new Float64Array(worths.length);

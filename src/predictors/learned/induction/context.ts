@@ -32,7 +32,8 @@ export function contextOf(episodes: readonly Episode[]): Context {
     }
   }
   const users = new Set(episodes.map(({ setting }) => setting.user).filter(Boolean));
-  const holders = rows.flatMap(({ table, row }) => Object.keys(row).filter((field) => users.has(row[field]!) && !written.has(table) && !field.startsWith('sys_')).map((field) => `${table}.${field}`));
+  const holders = rows.flatMap(({ table, row }) => Object.keys(row)
+    .filter((field) => users.has(row[field]!) && !written.has(table) && !field.startsWith('sys_')).map((field) => `${table}.${field}`));
   const [table, field] = byFrequency(holders)[0]?.[0].split('.') ?? [];
   const last = episodes.at(-1)?.setting.records;
   return { shape: new Shape(rows, (id) => tables.get(id) ?? last?.get(id)?.table, written), userField: table && field ? { table, field } : undefined };

@@ -43,9 +43,10 @@ export function confidenceOf(clause: Clause): number {
 export const keeping = (effects: readonly Effect[], wanted: (clause: Clause) => boolean): Effect[] =>
   effects.map((effect) => ({ ...effect, clauses: effect.clauses.filter(wanted) }));
 
+const HAPPENINGS: Record<string, string> = { '#update': 'updated', '#delete': 'deleted', [WRITTEN]: 'written', [REFUSED]: 'refused' };
+
 function describeTrigger({ table, event }: Trigger): string {
-  const happenings: Record<string, string> = { '#insert': 'inserted', '#update': 'updated', '#delete': 'deleted', [WRITTEN]: 'written', [REFUSED]: 'refused' };
-  return event.startsWith('#') ? `${table} is ${happenings[event] ?? 'inserted'}` : `${table}.${event} changes`;
+  return event.startsWith('#') ? `${table} is ${HAPPENINGS[event] ?? 'inserted'}` : `${table}.${event} changes`;
 }
 
 export function describeFiring({ effect: { trigger, field }, clause }: Firing): string {

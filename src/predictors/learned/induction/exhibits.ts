@@ -66,14 +66,16 @@ export class Exhibits {
     const problem = { sites, own, given, rows: overrides ? shown : shown.filter((at) => !given[at]), expected, weights, known, doubt };
 
     const near = solve({ ...problem, columns: [...owns, ...this.near] });
-    const settled = near.due < 1.5 || (near.flawless && near.clauses.length === 1 && costOf(near.clauses[0]!) < 0.8) || near.score > Math.max(0.88 * near.due, 5);
+    const settled = near.due < 1.5 || (near.flawless && near.clauses.length === 1 && costOf(near.clauses[0]!) < 0.8)
+      || near.score > Math.max(0.88 * near.due, 5);
     const far = settled || !thorough || this.all.length === this.near.length ? near : solve({ ...problem, columns: [...owns, ...this.all] });
     return { ...(far.score > near.score ? far : near), exhibits: this, overrides, dueSites: due.length, thorough: thorough || settled };
   }
 
   private get surroundings(): Surroundings {
     return {
-      action: this.tablesOf(({ scene: { root }, sources, target }) => (root === target || root === sources[0] || root === target.origin?.site.target ? undefined : root)),
+      action: this.tablesOf(({ scene: { root }, sources, target }) =>
+        (root === target || root === sources[0] || root === target.origin?.site.target ? undefined : root)),
       origin: this.tablesOf(({ target }) => target.origin?.site.target),
       originSource: this.tablesOf(({ target: { origin } }) => (origin?.site.sources[0] === origin?.site.target ? undefined : origin?.site.sources[0])),
     };
@@ -83,11 +85,13 @@ export class Exhibits {
     if (this.nearColumns) return this.nearColumns;
     const updated = unique(this.sites.map(({ scene }) => scene)).flatMap(({ touched }) => touched.filter(({ op }) => op === 'update'));
     const changing = new Set(updated.flatMap(({ table, written }) => [...written.keys()].map((field) => `${table}.${field}`)));
-    return (this.nearColumns = readColumns(nearVariables(this.trigger, this.surroundings, this.context, (table, field) => changing.has(`${table}.${field}`)), this.sites));
+    const variables = nearVariables(this.trigger, this.surroundings, this.context, (table, field) => changing.has(`${table}.${field}`));
+    return (this.nearColumns = readColumns(variables, this.sites));
   }
 
   private get all(): Column[] {
-    return (this.allColumns ??= [...this.near, ...readColumns(farVariables(this.trigger, this.surroundings, this.context.shape), this.sites)].sort((a, b) => a.variable.cost - b.variable.cost));
+    return (this.allColumns ??= [...this.near, ...readColumns(farVariables(this.trigger, this.surroundings, this.context.shape), this.sites)]
+      .sort((a, b) => a.variable.cost - b.variable.cost));
   }
 
   private tablesOf(of: (site: Site) => Entity | undefined): string[] {

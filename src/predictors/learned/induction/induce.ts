@@ -48,7 +48,8 @@ const stampOf = ({ ends }: Slot): number => sum(ends.map(({ lesson }) => lesson.
 
 /** A new record's field that one cheap formula always gives: no later finding could improve on that. */
 function isObvious({ exhibits: { trigger }, flawless, clauses: [only, more], due }: Explanation): boolean {
-  return flawless && trigger.path.length === 0 && trigger.event.startsWith('#insert') && !more && only!.tests.length === 0 && costOf(only!) < Math.max(0.63, due / 8);
+  return flawless && trigger.path.length === 0 && trigger.event.startsWith('#insert') && !more && only!.tests.length === 0
+    && costOf(only!) < Math.max(0.63, due / 8);
 }
 
 class Induction {

@@ -103,7 +103,8 @@ export class Lesson {
   /** One record may be inserted for the source, or one for each of the records below it that the new ones name. */
   private waysToInsert(source: Entity, variety: string): Pick<Trigger, 'path' | 'target'>[] {
     const named = [...this.unborn.get(variety)![0]!.facts.values()].flatMap(({ value }) => this.scene.get(value) ?? []);
-    const below = named.flatMap((entity) => this.paths(source, entity).filter((path) => path.at(-1)?.to === 'referrers').map((path) => ({ path, target: entity.table })));
+    const below = named.flatMap((entity) => this.paths(source, entity).filter((path) => path.at(-1)?.to === 'referrers')
+      .map((path) => ({ path, target: entity.table })));
     return [{ path: [], target: source.table }, ...below];
   }
 

@@ -50,6 +50,7 @@ export class Shape {
   }
 
   referrersOf(target: string): { table: string; field: string }[] {
-    return [...this.tables].flatMap(([table, fields]) => fields.filter(({ references }) => references === target).map(({ name }) => ({ table, field: name })));
+    return [...this.tables].flatMap(([table, fields]) => fields.filter(({ references }) => references === target)
+      .map(({ name }) => ({ table, field: name })));
   }
 }

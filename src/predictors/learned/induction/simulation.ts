@@ -47,7 +47,8 @@ export class Simulation {
     const inserted = new Set(this.scene.touched.filter(({ origin }) => origin).map(({ id }) => id));
     return this.scene.touched.filter(({ refused, op }) => !refused || op !== 'insert').flatMap((entity) => {
       const record = { op: entity.refused ? 'update' : entity.op!, table: entity.table, sys_id: entity.id };
-      if (record.op === 'delete') return entity.origin ? [] : [{ ...record, field: '', old: '', new: '', generated: false, ...this.grounds(entity, DELETED) }];
+      if (record.op === 'delete' && entity.origin) return [];
+      if (record.op === 'delete') return [{ ...record, field: '', old: '', new: '', generated: false, ...this.grounds(entity, DELETED) }];
       return [...entity.written].flatMap(([field, value]) => {
         if (entity.refused && !this.beliefs.get(entity)!.has(field)) return [];
         const old = entity.written.get(reportedOld(field)) ?? entity.old(field);

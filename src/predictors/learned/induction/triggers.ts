@@ -17,7 +17,9 @@ const HOP_COSTS = { referenced: 0.1, 'formerly referenced': 0.1, referrers: 0.15
 export const pathCost = ({ path }: Trigger): number => sum(path.map(({ to }) => HOP_COSTS[to])) * (path.length > 1 ? 2 : 1);
 
 /** The events that best go with a slot's changes, without two that happen in just the same places. */
-export function likelyTriggers(slot: Slot, witnessesOf: (trigger: Trigger) => readonly Lesson[], isUsed: (key: string) => boolean, favour: (trigger: Trigger) => number): Trigger[] {
+export function likelyTriggers(
+  slot: Slot, witnessesOf: (trigger: Trigger) => readonly Lesson[], isUsed: (key: string) => boolean, favour: (trigger: Trigger) => number,
+): Trigger[] {
   const counts = new Map<string, { trigger: Trigger; last: Lesson | undefined; lessons: number; hits: number }>();
   for (const { lesson, loose } of slot.ends) {
     const { weight } = lesson.episode;

@@ -37,7 +37,8 @@ function areTwins(a: Observation, b: Observation, { setting }: Episode): boolean
   const differing = [...a.facts].filter(([field, { value }]) => b.facts.get(field)?.value !== value);
   const plain = (value = '') => value.replace(/\d+/g, '9');
   return differing.some(([, { value }]) => setting.records.get(value))
-    || (differing.some(([, { outline }]) => !outline) && differing.every(([field, { value, outline }]) => outline || plain(value) === plain(b.facts.get(field)?.value)));
+    || (differing.some(([, { outline }]) => !outline)
+      && differing.every(([field, { value, outline }]) => outline || plain(value) === plain(b.facts.get(field)?.value)));
 }
 
 /** The variety of each record that was inserted without being asked for. */
@@ -56,7 +57,7 @@ export function sortIntoVarieties(episodes: readonly Episode[]): Map<Observation
     for (const { row, tokens } of ranked.sort((a, b) => b.nearest - a.nearest)) {
       const fits = varieties.map((variety) => ({ variety, fit: likeness(tokens, variety) }))
         .filter(({ variety, fit }) => (taken.has(variety) ? fit >= LIKENESS_OF_TWINS && areTwins(row, taken.get(variety)!, episode) : fit >= LEAST_LIKENESS));
-      const variety = fits.sort((a, b) => b.fit - a.fit)[0]?.variety ?? { name: varietyOf(table, varieties.length), size: 0, tokens: new Map<string, number>() };
+      const variety: Variety = fits.sort((a, b) => b.fit - a.fit)[0]?.variety ?? { name: varietyOf(table, varieties.length), size: 0, tokens: new Map() };
       if (variety.size++ === 0) varieties.push(variety);
       for (const token of tokens) variety.tokens.set(token, (variety.tokens.get(token) ?? 0) + 1);
       taken.set(variety, row);

@@ -25,13 +25,14 @@ export class Auditing {
 
   constructor(private readonly witnesses: readonly Witness[]) {
     const fields: (Trial & { field: string })[] = [];
-    this.trials = witnesses.flatMap(({ precedent: { step, episode: { setting, observations } }, nearness }) => setting.requests.slice(1).flatMap((request) => {
+    const writes = witnesses.flatMap((witness) => witness.precedent.episode.setting.requests.slice(1).map((request) => ({ ...witness, request })));
+    this.trials = writes.flatMap(({ precedent: { step, episode: { setting, observations } }, nearness, request }) => {
       const observation = observations.find(({ id }) => id === request.id);
       const trial = { request, nearness, tool: step.tool, shown: observation !== undefined };
       const altered = Object.keys(request.values).filter((field) => request.values[field] !== (setting.records.get(request.id)?.row[field] ?? ''));
       if (observation) fields.push(...altered.map((field) => ({ ...trial, field, shown: observation.facts.has(field) })));
       return request.op === 'update' && altered.length === 0 ? [] : [trial];
-    }));
+    });
     this.fieldTrials = groupBy(fields, ({ request, field }) => `${request.table}.${field}`);
   }
 
@@ -47,7 +48,8 @@ export class Auditing {
 
   /** The chance that a value which a write gives is among its rows. */
   ofField(table: string, field: string): number {
-    const siblings = [...this.fieldTrials].filter(([name]) => name.startsWith(`${table}.`)).map(([, trials]) => ({ nearness: 1, shown: rate(trials, 0.5, 0.001) > 0.5 }));
+    const siblings = [...this.fieldTrials].filter(([name]) => name.startsWith(`${table}.`))
+      .map(([, trials]) => ({ nearness: 1, shown: rate(trials, 0.5, 0.001) > 0.5 }));
     return rate(this.fieldTrials.get(`${table}.${field}`) ?? [], rate(siblings, 0.8, 1.5), 0.1);
   }
 

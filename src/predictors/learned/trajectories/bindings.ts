@@ -28,7 +28,8 @@ function formulasFor({ situation }: Precedent, stray: Stray, side: Side): Formul
   return obtain(fitted[side], stray, () => {
     const { value } = stray[side];
     const own = situation.column(latestOf(stray.table, stray.field), 0.3);
-    const puzzle = { columns: [...situation.columns, own, situation.column(latestOf(stray.table, reportedOld(stray.field)), 0.3)], own, rows: [0], wanted: [value] };
+    const former = situation.column(latestOf(stray.table, reportedOld(stray.field)), 0.3);
+    const puzzle = { columns: [...situation.columns, own, former], own, rows: [0], wanted: [value] };
     if (value === '') return constants(puzzle);
     const copied = copies(puzzle);
     const series = { ...puzzle, columns: [own] };

@@ -5,7 +5,7 @@ import type { Change } from '../../../core/prediction.js';
 import type { ToolRequest } from '../../../core/predictor.js';
 import type { ToolStep } from '../../../core/transition.js';
 import { confidenceOf, keeping } from '../induction/effect.js';
-import type { Episode } from '../induction/episode.js';
+import type { Episode, Observation } from '../induction/episode.js';
 import { induce } from '../induction/induce.js';
 import type { Setting } from '../induction/scene.js';
 import { Simulation } from '../induction/simulation.js';
@@ -51,7 +51,8 @@ function borrowedEpisodes(table: string, witnesses: readonly Witness[]): Episode
   }
   const episodes = [...byTable.values()];
   const isCommon = (field: string) => episodes.filter(({ observations }) => observations[0]!.facts.has(field)).length * 3 > episodes.length;
-  return episodes.map((episode) => ({ ...episode, observations: episode.observations.map((one) => ({ ...one, facts: new Map([...one.facts].filter(([field]) => isCommon(field))) })) }));
+  const common = (one: Observation): Observation => ({ ...one, facts: new Map([...one.facts].filter(([field]) => isCommon(field))) });
+  return episodes.map((episode) => ({ ...episode, observations: episode.observations.map(common) }));
 }
 
 function episodesFor(setting: Setting, witnesses: readonly Witness[]): Episode[] {
@@ -83,10 +84,12 @@ export class TrajectoryLearner {
     const simulation = new Simulation(setting, 'call').run(keeping(effects, (clause) => confidenceOf(clause) >= LIKELY));
 
     const [auditing, vocabulary] = [new Auditing(witnesses), new Vocabulary(witnesses)];
-    const audited = new Set(setting.requests.filter((request) => request.id !== CALL_ID && auditing.ofWrite(call.tool, request) >= LEAST_AUDITED).map(({ id }) => id));
+    const audited = new Set(setting.requests.filter((request) => request.id !== CALL_ID && auditing.ofWrite(call.tool, request) >= LEAST_AUDITED)
+      .map(({ id }) => id));
     const own = simulation.changes().filter((change) => audited.has(change.sys_id)).flatMap((change): Change[] => {
       if (change.op === 'delete') return [{ ...change, field: 'DELETED', old: 'DELETED', new: 'DELETED' }];
-      const [spelled, chance] = change.basis === 'action' ? [vocabulary.respell(change, setting.records), auditing.ofField(change.table, change.field)] : [change, change.confidence!];
+      const [spelled, chance] = change.basis === 'action'
+        ? [vocabulary.respell(change, setting.records), auditing.ofField(change.table, change.field)] : [change, change.confidence!];
       return spelled && chance >= LEAST_CHANCE ? [{ ...spelled, new: hide(spelled.new) }] : [];
     });
     const strays = predictStrays(witnesses, this.bindings, new Situation(simulation.scene), auditing.carriesOver(), hide);

@@ -27,11 +27,14 @@ function styleOf({ parameters }: ToolCall): string[] {
   });
 }
 
-const signsOf = ({ changes }: ToolStep): string[] => changes.flatMap(({ table, field, new: value }) => [`${table}.${field}`, ...(/^2\d{3}-\d\d-\d\d/.exec(value) ?? [])]);
+const signsOf = ({ changes }: ToolStep): string[] =>
+  changes.flatMap(({ table, field, new: value }) => [`${table}.${field}`, ...(/^2\d{3}-\d\d-\d\d/.exec(value) ?? [])]);
 
 function profileOf(steps: readonly ToolStep[]): Profile {
-  const ids = steps.flatMap(({ changes, response }) => [...idsIn(response), ...changes.filter(({ generated }) => generated).flatMap((change) => idsIn(change.new))]);
-  return { style: new Set(steps.flatMap(styleOf)), signs: new Set(steps.flatMap(signsOf)), mark: byFrequency([...new Set(ids)].map((id) => id.slice(16, 30)))[0]?.[0] };
+  const ids = steps.flatMap(({ changes, response }) =>
+    [...idsIn(response), ...changes.filter(({ generated }) => generated).flatMap((change) => idsIn(change.new))]);
+  const mark = byFrequency([...new Set(ids)].map((id) => id.slice(16, 30)))[0]?.[0];
+  return { style: new Set(steps.flatMap(styleOf)), signs: new Set(steps.flatMap(signsOf)), mark };
 }
 
 const profiles = new WeakMap<readonly ToolStep[], Profile>();
@@ -48,9 +51,11 @@ export class Likeness {
   weigh(call: ToolCall, earlier: readonly ToolStep[]): number[] {
     const seen = profileOf(earlier);
     const [styles, signs] = [this.sharesOf([...seen.style, ...styleOf(call)], 'style'), this.sharesOf([...seen.signs], 'signs')];
-    const alone = this.profiles.map(({ mark }, at) => STYLE * styles[at]! + SIGNS * signs[at]! + (mark !== undefined && mark === seen.mark ? SAME_SERVER : 0));
+    const alone = this.profiles.map(({ mark }, at) =>
+      STYLE * styles[at]! + SIGNS * signs[at]! + (mark !== undefined && mark === seen.mark ? SAME_SERVER : 0));
     const servers = groupBy(alone.keys(), (at) => this.profiles[at]!.mark ?? at);
-    const pooled = alone.map((score, at) => (1 - POOLED) * score + POOLED * Math.max(...servers.get(this.profiles[at]!.mark ?? at)!.map((other) => alone[other]!)));
+    const bestOnServer = (at: number) => Math.max(...servers.get(this.profiles[at]!.mark ?? at)!.map((other) => alone[other]!));
+    const pooled = alone.map((score, at) => (1 - POOLED) * score + POOLED * bestOnServer(at));
     return [...pooled.map((score) => Math.exp(score - Math.max(...pooled))), OWN_STEPS];
   }
 

@@ -4,6 +4,7 @@ import type { Difference } from '../../../core/prediction.js';
 import type { Row } from '../../../core/reader.js';
 import { parseTime } from '../../../core/time.js';
 import type { ToolCall, ToolStep } from '../../../core/transition.js';
+import { byFrequency } from '../formulas/values.js';
 import { Records, type StoredRow } from '../induction/records.js';
 import { reportedOld, type Request, type Setting } from '../induction/scene.js';
 import type { SortedRows } from './rows.js';
@@ -89,8 +90,8 @@ export class Memory {
     for (const row of recordsIn(step.response)) if (this.rows.has(row.sys_id!)) this.store('', row.sys_id!, row);
     for (const id of [...idsIn(step.response), ...step.changes.map((change) => change.sys_id)]) this.seenIds.add(id);
     // Due dates lie ahead of the clock, so of a step's times the commonest is taken for it.
-    const times = groupBy(step.changes.filter((change) => change.new.length > 10 && parseTime(change.new) && !change.new.startsWith('1970')), (change) => change.new);
-    this.clock = [...times].sort(([, a], [, b]) => b.length - a.length)[0]?.[0] ?? this.clock;
+    const times = step.changes.map((change) => change.new).filter((value) => value.length > 10 && parseTime(value) && !value.startsWith('1970'));
+    this.clock = byFrequency(times)[0]?.[0] ?? this.clock;
   }
 
   /** The newest record that held a row's old value. */

@@ -46,7 +46,8 @@ export function study(steps: readonly ToolStep[]): { precedents: Precedent[]; me
     const sorted = sortRows(step.changes, setting);
     memory.remember(step, setting, sorted);
     const [call, ...writes] = setting.requests;
-    const called = { op: call!.op, table: call!.table, id: CALL_ID, facts: new Map(Object.entries(call!.values).map(([field, value]) => [field, { value }])) };
+    const called = { op: call!.op, table: call!.table, id: CALL_ID,
+      facts: new Map(Object.entries(call!.values).map(([field, value]) => [field, { value }])) };
     const episode = {
       label: `${step.tool}, step ${at + 1} of a trajectory`,
       setting,
@@ -56,7 +57,8 @@ export function study(steps: readonly ToolStep[]): { precedents: Precedent[]; me
     };
     const distinct = new Map(sorted.strays.map((row) => [JSON.stringify([row.table, row.field, row.old, row.new]), row]));
     const strays = [...groupBy(distinct.values(), ({ table, field }) => `${table}.${field}`).values()].flatMap((rows) => rows.slice(0, MOST_REPEATS))
-      .map(({ table, field, old, new: value, generated }) => ({ table, field, column: `${table}.${field}`, old: oldFactOf(old), new: factOf(value, generated, setting) }));
+      .map(({ table, field, old, new: value, generated }) =>
+        ({ table, field, column: `${table}.${field}`, old: oldFactOf(old), new: factOf(value, generated, setting) }));
     return { step, episode, situation: new Situation(outcomeOf(episode)), strays, columns: new Set(strays.map(({ column }) => column)) };
   });
   return { precedents, memory };

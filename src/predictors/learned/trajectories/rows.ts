@@ -14,7 +14,8 @@ export interface SortedRows {
 
 function claim({ table, id, op, values }: Request, rows: ReadonlySet<Difference>, { records }: Setting): Difference[] {
   const before = records.get(id)?.row;
-  const isOwn = (row: Difference) => (row.sys_id !== '' && isSysId(id) ? row.sys_id === id : row.table === table) && (row.op === 'delete') === (op === 'delete');
+  const isOwn = (row: Difference) => (row.sys_id !== '' && isSysId(id) ? row.sys_id === id : row.table === table)
+    && (row.op === 'delete') === (op === 'delete');
   const fit = (row: Difference) => Number(row.new === values[row.field]) * 2 + Number(row.old === (before?.[row.field] ?? ''));
   return [...groupBy([...rows].filter(isOwn), (row) => row.field).values()].map((rivals) => rivals.toSorted((a, b) => fit(b) - fit(a))[0]!);
 }

@@ -7,7 +7,8 @@ const PRIORS = { always: 0.5, tool: 0.4, write: 1, change: 1, changeTo: 0.2, fil
 export const ALWAYS = 'anything is called';
 const LONGEST_CHOICE = 32;
 
-const fieldsOf = (entity: Entity): string[] => [...new Set([...Object.keys(entity.before), ...entity.written.keys()])].filter((field) => columnOf(field) === field);
+const fieldsOf = (entity: Entity): string[] => [...new Set([...Object.keys(entity.before), ...entity.written.keys()])]
+  .filter((field) => columnOf(field) === field);
 
 export const latestOf = (table: string, field: string): string => `the latest ${table}.${field}`;
 
@@ -59,7 +60,8 @@ export class Situation {
 
   private note(entity: Entity, isCall: boolean): void {
     const { table, op } = entity;
-    this.circumstances.set(isCall ? `${table} is made` : `${table} is ${op === 'insert' ? 'inserted' : `${op}d`}`, isCall || op === 'update' ? PRIORS.tool : PRIORS.write);
+    const happening = isCall ? 'made' : op === 'insert' ? 'inserted' : `${op}d`;
+    this.circumstances.set(`${table} is ${happening}`, isCall || op === 'update' ? PRIORS.tool : PRIORS.write);
     for (const field of fieldsOf(entity).filter((name) => entity.changed(name))) {
       const value = entity.value(field);
       if (op === 'update') this.circumstances.set(`${table}.${field} changes`, PRIORS.change);

@@ -55,10 +55,12 @@ function chanceOf(seenIn: ReadonlySet<Witness>, all: ReadonlyMap<string, Tally>,
     const rate = (hits.say + 0.5) / (chances.say + 0.8);
     const fit = hits.say * Math.log(rate) + (chances.say - hits.say) * Math.log(1 - rate) + (seen - hits.say) * Math.log(BY_CHANCE);
     const anywhere = (carriesOver * hits.steps) / (chances.steps + 0.2);
-    return { name, fit: fit + Math.log(priors.get(name)!), rate: now.circumstances.has(name) ? (hits.near + PRIOR_STEPS * anywhere) / (chances.near + PRIOR_STEPS) : 0 };
+    const here = (hits.near + PRIOR_STEPS * anywhere) / (chances.near + PRIOR_STEPS);
+    return { name, fit: fit + Math.log(priors.get(name)!), rate: now.circumstances.has(name) ? here : 0 };
   });
   const bestFit = Math.max(...causes.map(({ fit }) => fit));
-  const beliefs = causes.map(({ name, fit, rate }) => ({ name, belief: Math.exp(fit - bestFit), rate })).sort((a, b) => b.belief * b.rate - a.belief * a.rate);
+  const beliefs = causes.map(({ name, fit, rate }) => ({ name, belief: Math.exp(fit - bestFit), rate }))
+    .sort((a, b) => b.belief * b.rate - a.belief * a.rate);
   const chance = sum(beliefs.map(({ belief, rate }) => belief * rate)) / sum(beliefs.map(({ belief }) => belief));
   // A row may have several causes. If the main one is absent now, the steps that it does not explain may point to another.
   const main = causes.find(({ fit }) => fit === bestFit)!.name;
@@ -83,7 +85,9 @@ function backgroundColumns(witnesses: readonly Witness[]): Set<string> {
 }
 
 /** Rows that have no known record cannot set one another off, so each is an effect of the call and its records alone. */
-export function predictStrays(witnesses: readonly Witness[], bindings: Bindings, now: Situation, carriesOver: number, hide: (value: string) => string): Change[] {
+export function predictStrays(
+  witnesses: readonly Witness[], bindings: Bindings, now: Situation, carriesOver: number, hide: (value: string) => string,
+): Change[] {
   const rows = new Map<string, { row: Pick<Change, 'table' | 'field' | 'old' | 'new'>; seenIn: Set<Witness> }>();
   const background = backgroundColumns(witnesses);
   for (const witness of witnesses) {
@@ -101,7 +105,9 @@ export function predictStrays(witnesses: readonly Witness[], bindings: Bindings,
   const estimates = new Map<string, ReturnType<typeof chanceOf>>();
   return [...rows.values()].flatMap(({ row, seenIn }): Change[] => {
     const isBackground = background.has(`${row.table}.${row.field}`);
-    const { chance, cause } = isBackground ? { chance: nearnessOf(seenIn) / nearnessOf(witnesses), cause: ALWAYS } : obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
+    const { chance, cause } = isBackground
+      ? { chance: nearnessOf(seenIn) / nearnessOf(witnesses), cause: ALWAYS }
+      : obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
     // Where the call itself leaves no row, background rows are all that there is to get right, so a guess at them is cheap.
     if (chance < (isBackground ? LEAST_BACKGROUND_CHANCE : LEAST_CHANCE)) return [];
     const op = row.field === 'DELETED' ? 'delete' : row.old === '' ? 'insert' : 'update';

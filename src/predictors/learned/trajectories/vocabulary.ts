@@ -42,7 +42,8 @@ export class Vocabulary {
     const stored = [...(this.stored.get(`${table}.${field}`) ?? [])];
     const form = stored.length < ENOUGH_VALUES ? undefined : FORMS.find((holds) => stored.every(holds));
     if (!form || form(given)) return given;
-    if (form === isSysId) return [...records.tables.values()].flat().findLast((row) => isSysId(row.sys_id!) && Object.values(row).includes(given))?.sys_id ?? given;
+    if (form === isSysId) return [...records.tables.values()].flat().findLast((row) =>
+      isSysId(row.sys_id!) && Object.values(row).includes(given))?.sys_id ?? given;
     return stored.find((value) => value === given.toLowerCase()) ?? (form === looksNumeric ? undefined : given);
   }
 }
