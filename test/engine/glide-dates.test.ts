@@ -1,6 +1,6 @@
 // Expected values are the samples of the vendor's API pages, or follow from the calendar. It is Monday 2026-03-02 09:00:00.
 import { expect, test } from 'vitest';
-import { expectValue } from './glide-support.js';
+import { columns, expectValue } from './glide-support.js';
 
 test.each([
   ['[t.getDate(), t.getTime(), t.getNumericValue(), t.getDayOfWeekUTC(), t.getMonthLocalTime(), t.getDaysInMonthUTC()]', '2011-08-31|1970-01-01 08:00:00|1314777600000|3|8|31'],
@@ -30,11 +30,12 @@ test.each([
 ])('%s', (code, expected) => expectValue(`var t = new GlideDateTime('2011-08-31 08:00:00'); return ${code}`, expected));
 
 const SPAN_COLUMNS = 'schedule type start_date_time end_date_time repeat_type repeat_count repeat_until days_of_week yearly_type monthly_type float_week float_day month';
-const columns = (names) => ({ fields: Object.fromEntries(names.split(' ').map((name) => [name, 'string'])) });
 
 /** Weekdays from 9 to 17, but for the last Monday of May. */
 const OFFICE = {
-  schema: { cmn_schedule: columns('name time_zone'), cmn_schedule_span: columns(SPAN_COLUMNS), cmn_other_schedule: columns('schedule child_schedule type') },
+  schema: {
+    cmn_schedule: columns('name', 'time_zone'), cmn_schedule_span: columns(...SPAN_COLUMNS.split(' ')), cmn_other_schedule: columns('schedule', 'child_schedule', 'type'),
+  },
   rows: {
     cmn_schedule: [{ sys_id: '@office', name: 'Office' }, { sys_id: '@holidays', name: 'Holidays' }],
     cmn_other_schedule: [{ sys_id: '@link', schedule: '@office', child_schedule: '@holidays', type: 'include' }],

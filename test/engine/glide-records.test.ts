@@ -1,6 +1,6 @@
 // Expected values follow from the vendor's API pages and from the rows in glide-support.ts.
 import { describe, expect, test } from 'vitest';
-import { expectValue, ITEMS } from './glide-support.js';
+import { columns, expectValue, ITEMS } from './glide-support.js';
 import { kinds, rule, run } from './support.js';
 
 test.each([
@@ -33,6 +33,8 @@ test.each([
   ["item.orderBy('u_name'); item.query(); item.next(); item.saveLocation(); item.next(); item.restoreLocation(); return item.u_name", 'alpha'],
   ['item.initialize(); item.setNewGuid(); var chosen = item.isNewRecord(); item.newRecord(); return [chosen, item.isNewRecord()]', 'false|true'],
   ['var id = item.setNewGuid(); return item.insert() === id', 'true'],
+  ["item.get('alpha'); item.u_owner.u_score = 6; item.updateWithReferences(); item.get('bravo'); return item.u_owner.u_score", '6'],
+  ["item.u_owner.u_name = 'East'; item.get(item.insertWithReferences()); return item.u_owner.getDisplayValue()", 'East'],
   ["item.applyEncodedQuery('u_name=echo^u_size=3^EQ'); return [item.u_name, item.u_size]", 'echo|3'],
   ["[item.getAttribute('u_name'), item.getED().getName(), item.isValidField('u_size'), item.isValidField('u_x')]", 'no_sort=true,width=3|u_item|true|false'],
   ["[current.operation(), current.changes(), current.instanceOf('u_ticket'), current.getRecordClassName()]", 'update|true|true|u_ticket'],
@@ -55,6 +57,19 @@ test('deleteMultiple ignores a limit, and warns that it drops a dot-walk', async
   const [plain, walking] = await Promise.all([deleting('u_kind=disk'), deleting('u_owner.u_name=South')]);
   expect([plain, walking].map(({ changes }) => changes.filter(({ op }) => op === 'delete').length)).toEqual([2, 4]);
   expect(kinds(walking.warnings)).toEqual(['dropped_term']);
+});
+
+test('a property names the display field of a table that has none', () => expectValue(
+  "var log = new GlideRecord('u_log'); return [log.get('hello'), log.getDisplayValue()]", 'true|hello',
+  { rows: { u_log: [{ sys_id: '@l1', u_text: 'hello' }], sys_properties: [{ sys_id: '@p1', name: 'glide.record.display_value_default', value: 'u_text' }] } },
+));
+
+test('a record is new in its before-insert rule', async () => {
+  const { values } = await run({
+    rules: [rule('current.u_a = current.isNewRecord();', { action_insert: 'true' })],
+    action: { op: 'insert', table: 'u_ticket', values: { u_state: 'new' } },
+  });
+  expect(values.u_a).toBe('true');
 });
 
 test('a column called next hides the method', () => expectValue(
@@ -129,11 +144,10 @@ test.each([
 ])('GlideFilter: %s', (code, expected) => expectValue(code, expected));
 
 describe('catalog variables', () => {
-  const text = (...names) => ({ fields: Object.fromEntries(names.map((name) => [name, 'string'])) });
   const catalog = {
     schema: {
-      sc_req_item: text('number'), sc_item_option_mtom: text('request_item', 'sc_item_option'), sc_item_option: text('item_option_new', 'value'),
-      item_option_new: text('name', 'type', 'reference'), question_choice: text('question', 'value', 'text'),
+      sc_req_item: columns('number'), sc_item_option_mtom: columns('request_item', 'sc_item_option'), sc_item_option: columns('item_option_new', 'value'),
+      item_option_new: columns('name', 'type', 'reference'), question_choice: columns('question', 'value', 'text'),
     },
     rows: {
       sc_req_item: [{ sys_id: '@r1', number: 'R1' }],

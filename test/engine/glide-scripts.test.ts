@@ -1,7 +1,7 @@
 // Expected values are the samples of the vendor's API pages, or follow from the script.
 import { describe, expect, test } from 'vitest';
 import { listRules } from '../../src/engine/engine.js';
-import { expectValue } from './glide-support.js';
+import { columns, expectValue } from './glide-support.js';
 import { include, instanceOf, kinds, rule, run } from './support.js';
 
 test.each([
@@ -35,7 +35,6 @@ test.each([
   `var xml = '<?xml version="1.0"?><a><b id="1">one &amp; all</b><b><![CDATA[<two>]]></b><c n="3"/></a>', doc = new XMLDocument2(); doc.parseXML(xml); return ${code}`, expected));
 
 test('a user has roles, groups and preferences', () => {
-  const columns = (...names) => ({ fields: Object.fromEntries(names.map((name) => [name, 'string'])) });
   const schema = {
     sys_user: columns('user_name', 'name'), sys_user_role: columns('name'), sys_user_has_role: columns('user', 'role'),
     sys_user_group: columns('name', 'parent'), sys_user_grmember: columns('user', 'group'), sys_user_preference: columns('user', 'name', 'value'),
@@ -50,6 +49,26 @@ test('a user has roles, groups and preferences', () => {
   const code = `var me = gs.getUser(); me.savePreference('rows', 5); me.savePreference('rows', 7);
     return [gs.getUserDisplayName(), gs.hasRole('hr,itil'), gs.hasRole('admin'), me.isMemberOf('IT'), me.isExplicitMemberOf('IT'), gs.getPreference('rows')]`;
   return expectValue(code, 'Desk Agent|true|false|true|false|7', { schema, rows }, { user: 'desk.agent' });
+});
+
+test('extension points, plugins and saved messages are read from their tables', () => {
+  const schema = {
+    sys_extension_point: columns('name', 'api_name'), sys_extension_instance: columns('point', 'script_include', 'active', 'order'), v_plugin: columns('id', 'active'),
+    sys_rest_message: columns('name'), sys_rest_message_fn: columns('rest_message', 'function_name', 'rest_endpoint'), sys_ui_message: columns('key', 'language', 'message'),
+  };
+  const rows = {
+    sys_script_include: [{ sys_id: '@s1', ...include('Hook', "function Hook() { this.says = 'hooked'; }") }],
+    sys_extension_point: [{ sys_id: '@p1', name: 'Point', api_name: 'global.Point' }],
+    sys_extension_instance: [{ sys_id: '@e1', point: '@p1', script_include: '@s1', active: 'true' }],
+    v_plugin: [{ sys_id: '@v1', id: 'on', active: 'active' }, { sys_id: '@v2', id: 'off', active: 'inactive' }],
+    sys_rest_message: [{ sys_id: '@r1', name: 'Stock' }],
+    sys_rest_message_fn: [{ sys_id: '@f1', rest_message: '@r1', function_name: 'get', rest_endpoint: 'https://example.test/${id}' }],
+    sys_ui_message: [{ sys_id: '@m1', key: 'hello.key', language: 'en', message: 'Hello {0}' }],
+  };
+  const code = `var request = new sn_ws.RESTMessageV2('Stock', 'get'); request.setStringParameter('id', 7);
+    return [new GlideScriptedExtensionPoint().getExtensions('global.Point')[0].says, GlidePluginManager.isActive('on'), GlidePluginManager.isActive('off'),
+      request.getEndpoint(), gs.getMessage('hello.key', 'you')]`;
+  return expectValue(code, 'hooked|true|false|https://example.test/7|Hello you', { schema, rows });
 });
 
 describe('scopes and modules', () => {

@@ -1,6 +1,9 @@
 import { expect } from 'vitest';
 import { valueOf } from './support.js';
 
+/** A table of text columns. */
+export const columns = (...names) => ({ fields: Object.fromEntries(names.map((name) => [name, 'string'])) });
+
 export const ITEMS = {
   schema: {
     u_item: {

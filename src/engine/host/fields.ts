@@ -2,10 +2,11 @@ import { compareText } from '../../core/collections.js';
 import { is, where } from '../../core/query/filter.js';
 import { readOne } from '../../core/reading.js';
 import { displayValue } from '../../instance/display.js';
-import { isJournal, isReference, valueTypeOf, type Field } from '../../instance/table.js';
+import { isJournal, isReference, valueTypeOf, type Field, type Table } from '../../instance/table.js';
 import { resolveLabel } from '../transaction/action.js';
 import { Cursor } from '../transaction/cursor.js';
 import { assign, follow, hasChanged, locate, readField, readPath, type Place } from '../transaction/fields.js';
+import { property } from '../transaction/properties.js';
 import type { Transaction } from '../transaction/transaction.js';
 import { asStored, sameValue } from '../transaction/values.js';
 import { holdsVariables, variableLabel, variablesOf } from './variables.js';
@@ -21,6 +22,12 @@ const PROBES = new Set(['then', 'length', 'constructor', 'prototype']);
 const kindOf = (field: Field): FieldKind => (isReference(field) ? 'reference' : (valueTypeOf(field) ?? 'inferred'));
 
 const placeAt = (tx: Transaction, handle: number, path: string): Place | undefined => locate(tx, tx.scripts.cursor(handle), path);
+
+/** A table with no display field, name or number shows the field that a property names, and only then its creation time. */
+export function displayFieldOf(tx: Transaction, { displayField, fields }: Table): string {
+  const named = displayField === 'sys_created_on' ? property(tx, 'glide.record.display_value_default', true) : undefined;
+  return named && fields.has(named) ? named : displayField;
+}
 
 function journalEntries(tx: Transaction, { cursor, field }: Place, count: number): string {
   const heading = (on: string, by: string) => `${on} - ${by} (${field.label})\n`;
@@ -83,7 +90,7 @@ export const FIELD_CALLS = {
   },
 
   display(tx: Transaction, handle: number, path: string | null): string | null {
-    const place = placeAt(tx, handle, path ?? tx.scripts.cursor(handle).table.displayField);
+    const place = placeAt(tx, handle, path ?? displayFieldOf(tx, tx.scripts.cursor(handle).table));
     if (!place) return null;
     const { cursor, field } = place;
     if (isJournal(field)) return journalEntries(tx, place, -1);
@@ -91,7 +98,7 @@ export const FIELD_CALLS = {
     if (valueTypeOf(field) === 'time') tx.assume('user_in_utc');
     if (!isReference(field)) return tx.view.run(displayValue(tx.configuration.schema, cursor.table, field, readField(tx, cursor, field)));
     const target = readField(tx, cursor, field) === '' ? undefined : follow(tx, place);
-    const label = target?.stored && locate(tx, target, target.table.displayField);
+    const label = target?.stored && locate(tx, target, displayFieldOf(tx, target.table));
     return label ? tx.view.run(displayValue(tx.configuration.schema, label.cursor.table, label.field, readField(tx, label.cursor, label.field))) : '';
   },
 

@@ -79,7 +79,7 @@ export const LANGUAGE_CALLS = {
 
   /** A script asked one of our objects for a member that it lacks. It is a gap if it is meant as a method or a constant, and otherwise undefined. */
   member(tx: Transaction, owner: string, name: string): void {
-    if (/^([A-Z]|(get|set|is|has|add|can)[A-Z])/.test(name) || tx.scripts.isCalled(name)) tx.stop('unsupported_api', `It calls ${owner}.${name}, which we lack.`, `${owner}.${name}`);
+    if (owner === 'gs' || /^([A-Z]|(get|set|is|has|add|can)[A-Z])/.test(name) || tx.scripts.isCalled(name)) tx.stop('unsupported_api', `It calls ${owner}.${name}, which we lack.`, `${owner}.${name}`);
   },
 
   /** Ends the script at something that exists here by name, but whose result cannot be known. */

@@ -11,6 +11,7 @@ import { Cursor, newSearch } from '../transaction/cursor.js';
 import { readPath } from '../transaction/fields.js';
 import { dependOn, finalFilter, findRows } from '../transaction/search.js';
 import type { Transaction } from '../transaction/transaction.js';
+import { displayFieldOf } from './fields.js';
 
 /** A term as a script gives it. A list is for `IN`; null is a null or undefined value. */
 export type GivenTerm = [field: string, operator: string, value: string | string[] | null];
@@ -122,7 +123,7 @@ export const QUERY_CALLS = {
     const cursor = tx.scripts.cursor(handle);
     // Conditions added beforehand narrow the first lookup only, so that one object can look up many records.
     const kept = cursor.rows.length > 0 || cursor.stored ? newSearch() : cursor.search;
-    const columns = field === null ? (value === '' ? [] : /^[0-9a-f]{32}$/.test(value) ? ['sys_id'] : ['sys_id', cursor.table.displayField]) : [field];
+    const columns = field === null ? (value === '' ? [] : /^[0-9a-f]{32}$/.test(value) ? ['sys_id'] : ['sys_id', displayFieldOf(tx, cursor.table)]) : [field];
     cursor.rows = [];
     for (const column of columns) {
       cursor.search = { ...kept, branches: kept.branches.map((branch) => [...branch, [is(column, value)]]) };
