@@ -1,6 +1,6 @@
 // Expected values are the samples of the vendor's API pages, or follow from the calendar. It is Monday 2026-03-02 09:00:00.
 import { expect, test } from 'vitest';
-import { columns, expectValue } from './glide-support.js';
+import { columns, resultOf } from './glide-support.js';
 
 test.each([
   ['[t.getDate(), t.getTime(), t.getNumericValue(), t.getDayOfWeekUTC(), t.getMonthLocalTime(), t.getDaysInMonthUTC()]', '2011-08-31|1970-01-01 08:00:00|1314777600000|3|8|31'],
@@ -27,7 +27,7 @@ test.each([
   ['[gs.isLastDayOfMonth(t), gs.isFirstDayOfWeek(t), gs.isFirstDayOfWeek(new GlideDate())]', 'true|false|true'],
   ['[new Date(t).toISOString(), new Date(2020, 0, 2, 3).getUTCHours(), new Date().toDateString()]', '2011-08-31T08:00:00.000Z|3|Mon Mar 02 2026'],
   ['new DateTimeUtils().int8ToGlideDateTime(116444736000000000)', '1970-01-01 00:00:00'],
-])('%s', (code, expected) => expectValue(`var t = new GlideDateTime('2011-08-31 08:00:00'); return ${code}`, expected));
+])('%s', (code, expected) => expect(resultOf(`var t = new GlideDateTime('2011-08-31 08:00:00'); return ${code}`)).resolves.toEqual(expected));
 
 const SPAN_COLUMNS = 'schedule type start_date_time end_date_time repeat_type repeat_count repeat_until days_of_week yearly_type monthly_type float_week float_day month';
 
@@ -59,5 +59,5 @@ test.each([
   ["new GlideSchedule().add(at('01-02 00:00'), new GlideDuration('2 00:00:00'))", '2026-01-04 00:00:00'],
   ["(due.setSchedule('@{office}'), due.setStartDateTime(at('03-02 16:00')), due.calcDuration(7200), [due.getEndDateTime(), due.getTotalSeconds()])", '2026-03-03 10:00:00|64800'],
   ["(office.setTimeZone('Mars/Olympus'), office.whenNext(at('03-07 09:00')))", [expect.objectContaining({ kind: 'unsupported_api' })]],
-])('schedules: %s', (code, expected) => expectValue(
-  `var office = new GlideSchedule('@{office}'), due = new DurationCalculator(), at = (time) => new GlideDateTime('2026-' + time + ':00'); return ${code}`, expected, OFFICE));
+])('schedules: %s', (code, expected) => expect(resultOf(
+  `var office = new GlideSchedule('@{office}'), due = new DurationCalculator(), at = (time) => new GlideDateTime('2026-' + time + ':00'); return ${code}`, OFFICE)).resolves.toEqual(expected));

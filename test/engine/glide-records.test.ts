@@ -1,6 +1,6 @@
 // Expected values follow from the vendor's API pages and from the rows in glide-support.ts.
 import { describe, expect, test } from 'vitest';
-import { columns, expectValue, ITEMS } from './glide-support.js';
+import { columns, ITEMS, resultOf } from './glide-support.js';
 import { kinds, rule, run } from './support.js';
 
 test.each([
@@ -40,7 +40,7 @@ test.each([
   ["[current.operation(), current.changes(), current.instanceOf('u_ticket'), current.getRecordClassName()]", 'update|true|true|u_ticket'],
   ['var { somethingElse = 1, u_state } = current; return somethingElse + u_state', '1done'],
   ["var all = []; for (var name in item) if (/^u_[ns]/.test(name)) all.push(name); return all.sort()", 'u_name|u_seen|u_size'],
-])('GlideRecord: %s', (code, expected) => expectValue(code, expected));
+])('GlideRecord: %s', (code, expected) => expect(resultOf(code)).resolves.toEqual(expected));
 
 describe('addValue', () => {
   const twice = "var other = new GlideRecord('u_item'); item.get('alpha'); other.get('alpha');";
@@ -49,7 +49,7 @@ describe('addValue', () => {
     ['can lead back to the value read', "item.addValue('u_size', 1); other.addValue('u_size', -1); item.update(); other.update();", '9'],
     ['is ignored after setValue', "item.setValue('u_size', 3); item.addValue('u_size', 1); item.update();", '3'],
     ['works on each row of updateMultiple', "other = new GlideRecord('u_item'); other.addValue('u_size', 2); other.updateMultiple();", '11'],
-  ])('%s', (_, code, expected) => expectValue(`${twice} ${code} item.get('alpha'); return item.u_size`, expected));
+  ])('%s', (_, code, expected) => expect(resultOf(`${twice} ${code} item.get('alpha'); return item.u_size`)).resolves.toEqual(expected));
 });
 
 test('deleteMultiple ignores a limit, and warns that it drops a dot-walk', async () => {
@@ -59,10 +59,10 @@ test('deleteMultiple ignores a limit, and warns that it drops a dot-walk', async
   expect(kinds(walking.warnings)).toEqual(['dropped_term']);
 });
 
-test('a property names the display field of a table that has none', () => expectValue(
-  "var log = new GlideRecord('u_log'); return [log.get('hello'), log.getDisplayValue()]", 'true|hello',
+test('a property names the display field of a table that has none', () => expect(resultOf(
+  "var log = new GlideRecord('u_log'); return [log.get('hello'), log.getDisplayValue()]",
   { rows: { u_log: [{ sys_id: '@l1', u_text: 'hello' }], sys_properties: [{ sys_id: '@p1', name: 'glide.record.display_value_default', value: 'u_text' }] } },
-));
+)).resolves.toEqual('true|hello'));
 
 test('a record is new in its before-insert rule', async () => {
   const { values } = await run({
@@ -72,16 +72,15 @@ test('a record is new in its before-insert rule', async () => {
   expect(values.u_a).toBe('true');
 });
 
-test('a column called next hides the method', () => expectValue(
-  "var step = new GlideRecord('u_step'); step.query(); return [step._next(), step.next]", 'true|two',
-  { schema: { u_step: { fields: { next: 'string' } } }, rows: { u_step: [{ sys_id: '@s1', next: 'two' }] } },
-));
+test('a column called next hides the method, but one called query does not when it is called', () => expect(resultOf(
+  "var step = new GlideRecord('u_step'); step.query(); return [step._next(), step.next]",
+  { schema: { u_step: { fields: { next: 'string', query: 'string' } } }, rows: { u_step: [{ sys_id: '@s1', next: 'two' }] } },
+)).resolves.toEqual('true|two'));
 
-test('templates and attachments are rows', () => expectValue(
+test('templates and attachments are rows', () => expect(resultOf(
   `item.get('alpha'); item.applyTemplate('Big'); var had = item.hasAttachments(), files = new GlideSysAttachment();
   files.write(item, 'a.txt', 'text/plain', 'née'); files.copy('u_item', item.sys_id, 'u_ticket', current.sys_id);
   var copy = files.getAttachments('u_ticket', current.sys_id); copy.next(); return [item.u_size, had, item.hasAttachments(), copy.file_name, copy.size_bytes]`,
-  '500|false|true|a.txt|4',
   {
     schema: {
       sys_template: { fields: { name: 'string', template: 'string', next_child: 'string' } },
@@ -89,7 +88,7 @@ test('templates and attachments are rows', () => expectValue(
     },
     rows: { sys_template: [{ sys_id: '@p1', name: 'Big', template: 'u_size=500^EQ' }] },
   },
-));
+)).resolves.toEqual('500|false|true|a.txt|4'));
 
 test.each([
   ['[current.u_count + 1, current.u_count++, current.u_count, current.u_state + 1]', '2|1|2|done1'],
@@ -103,7 +102,7 @@ test.each([
   ["current.u_b = '<a \"b\">'; current.u_b.setError('Bad'); return [current.u_b.getError(), current.u_b.getEscapedValue()]", 'Bad|&lt;a &quot;b&quot;&gt;'],
   ["current.u_due = '2026-03-01 00:00:00'; return [current.u_due < new GlideDateTime(), current.u_due.dateNumericValue()]", 'true|1772323200000'],
   ['JSON.stringify({ a: current.u_state, b: current.u_state.constructor === GlideElement })', '{"a":{},"b":true}'],
-])('GlideElement: %s', (code, expected) => expectValue(code, expected));
+])('GlideElement: %s', (code, expected) => expect(resultOf(code)).resolves.toEqual(expected));
 
 test.each([
   ["addAggregate('COUNT')", "getAggregate('COUNT')", '4'],
@@ -119,7 +118,7 @@ test.each([
   ["addAggregate('COUNT'); rows.setAggregateWindow(0, 3)", "getAggregate('COUNT')", '3'],
   ["addQuery('u_kind', 'tape'); rows.addAggregate('COUNT')", "getAggregate('COUNT')", '0'],
 ])('GlideAggregate: %s', (setUp, read, expected) =>
-  expectValue(`var rows = new GlideAggregate('u_item'), all = []; rows.${setUp}; rows.query(); while (rows.next()) all.push(rows.${read}); return all`, expected));
+  expect(resultOf(`var rows = new GlideAggregate('u_item'), all = []; rows.${setUp}; rows.query(); while (rows.next()) all.push(rows.${read}); return all`)).resolves.toEqual(expected));
 
 test.each([
   ["q.where('u_size', '>', 9).orderByDesc('u_size').select('u_name').map((row) => row.u_name).toArray(9)", 'charlie|bravo'],
@@ -134,14 +133,14 @@ test.each([
   ["new GlideQuery.parse('u_item', 'u_size<10').count()", '2'],
   ["[failure(() => q.where('u_x', 1).count()), failure(() => q.where('u_size', 1).where('u_size', 2).orWhere('u_size', 3))]", 'Unknown|Ambiguous'],
   ["[Optional.lazy(() => missing()) && 'unused', failure(() => Optional.empty().get()), Stream.fromArray([1, 2, 3]).chunk(2).toArray(5).join(';')]", 'unused|get()|1,2;3'],
-])('GlideQuery: %s', (code, expected) => expectValue(
-  `const q = new global.GlideQuery('u_item'); const failure = (act) => { try { act(); } catch (error) { return error.message.split(' ')[0]; } }; return ${code}`, expected));
+])('GlideQuery: %s', (code, expected) => expect(resultOf(
+  `const q = new global.GlideQuery('u_item'); const failure = (act) => { try { act(); } catch (error) { return error.message.split(' ')[0]; } }; return ${code}`)).resolves.toEqual(expected));
 
 test.each([
   ["[GlideFilter.checkRecord(current, 'u_state=done'), GlideFilter.checkRecord(current, 'u_state=DONE')]", 'true|false'],
   ["var filter = new GlideFilter('u_state=DONE', 'title'); filter.setCaseSensitive(false); return filter.match(current, true)", 'true'],
   ["[true, false].map((all) => GlideFilter.checkRecord(current, 'u_state=done^u_count=7', all))", 'false|true'],
-])('GlideFilter: %s', (code, expected) => expectValue(code, expected));
+])('GlideFilter: %s', (code, expected) => expect(resultOf(code)).resolves.toEqual(expected));
 
 describe('catalog variables', () => {
   const catalog = {
@@ -160,6 +159,6 @@ describe('catalog variables', () => {
   const open = "var request = new GlideRecord('sc_req_item'); request.get('number', 'R1'); var v = request.variables;";
 
   test('are read with their types', () =>
-    expectValue(`${open} return [v.size, v.size.getDisplayValue(), v.owner.u_name, !v.rush, v.other]`, 'l|Large|North|true|undefined', catalog));
-  test('are a gap when set', () => expectValue(`${open} v.size = 's'; return 1`, [expect.objectContaining({ kind: 'unsupported_api', subject: 'variables' })], catalog));
+    expect(resultOf(`${open} return [v.size, v.size.getDisplayValue(), v.owner.u_name, !v.rush, v.other]`, catalog)).resolves.toEqual('l|Large|North|true|undefined'));
+  test('are a gap when set', () => expect(resultOf(`${open} v.size = 's'; return 1`, catalog)).resolves.toEqual([expect.objectContaining({ kind: 'unsupported_api', subject: 'variables' })]));
 });

@@ -1,7 +1,7 @@
 // Expected values are the samples of the vendor's API pages, or follow from the script.
 import { describe, expect, test } from 'vitest';
 import { listRules } from '../../src/engine/engine.js';
-import { columns, expectValue } from './glide-support.js';
+import { columns, resultOf } from './glide-support.js';
 import { include, instanceOf, kinds, rule, run } from './support.js';
 
 test.each([
@@ -16,13 +16,13 @@ test.each([
   ["[JSUtil.nil(''), JSUtil.has(''), JSUtil.toBoolean('yes'), JSUtil.toBoolean(12), JSUtil.type_of(undefined), JSUtil.escapeText('<&>')]", 'true|true|false|true|null|&lt;&amp;&gt;'],
   ["var u = new TableUtils('u_item'); return [u.getTables() + '', u.isSoloClass(), JSUtil.isJavaObject(u.getHierarchy()), j2js(u.getTables()) + '']", '[u_item]|true|true|u_item'],
   ["[GlideStringUtil.escapeAllQuotes(\"let's\"), GlideStringUtil.escapeNonPrintable('\\t\\x07'), GlideStringUtil.unescapeHTML('&amp;lt;')]", 'lets|\\t\\u0007|&lt;'],
-  ["new GlideDigest().getMD5Hex('abc')", '900150983CD24FB0D6963F7D28E17F72'],
+  ["[new GlideDigest().getMD5Hex('abc'), new GlideChecksum('abc').getMD5()]", '900150983CD24FB0D6963F7D28E17F72|900150983cd24fb0d6963f7d28e17f72'],
   ["[new global.JSON().decode('[1]')[0], new JSON().encode({ a: 1 })]", '1|{"a":1}'],
   ['GlideScriptRecordUtil.get(current).getChangedFieldNames()', 'u_state'],
   ["item.u_name = 'result = x + y'; var e = new GlideScopedEvaluator(); e.putVariable('result', null); return [e.evaluateScript(item, 'u_name', { x: 1, y: 2 }), e.getVariable('result'), typeof x]", '3|3|undefined'],
   ["[eval('!current.u_flag'), GlideEvaluator.evaluateString('current.u_count == 1')]", 'true|true'],
   ["class Box { #n = 1; get n() { return this.#n; } } let a; a ??= new Box(); return `${a?.n}${[...new Set([1, 1])].at(-1)}${'a.a'.replaceAll('.', '')}`", '11aa'],
-])('%s', (code, expected) => expectValue(code, expected));
+])('%s', (code, expected) => expect(resultOf(code)).resolves.toEqual(expected));
 
 test.each([
   ["[doc.getNodeText('/a/b[2]'), doc.getNodeText('//b[@id=\"1\"]'), doc.getNodeText('//c/@n'), doc.getNode('/a/x')]", '<two>|one & all|3|null'],
@@ -30,9 +30,10 @@ test.each([
   ["[doc.parseXML('<a><b></a>'), doc.parseXML('text'), gs.xmlToJSON('<a>')]", 'false|false|null'],
   ['JSON.stringify(gs.xmlToJSON(xml))', '{"a":{"b":[{"id":"1","content":"one & all"},"<two>"],"c":{"n":"3"}}}'],
   ["(doc = new XMLDocument2(), doc.createElement('r'), doc.createElementWithTextValue('s', '<'), doc.getDocumentElement())", '<r><s>&lt;</s></r>'],
+  ["new XMLDocument(xml).getNodeText('//c/@n')", '3'],
   ["doc.getNode('count(//b)')", [expect.objectContaining({ kind: 'unsupported_api' })]],
-])('XML: %s', (code, expected) => expectValue(
-  `var xml = '<?xml version="1.0"?><a><b id="1">one &amp; all</b><b><![CDATA[<two>]]></b><c n="3"/></a>', doc = new XMLDocument2(); doc.parseXML(xml); return ${code}`, expected));
+])('XML: %s', (code, expected) => expect(resultOf(
+  `var xml = '<?xml version="1.0"?><a><b id="1">one &amp; all</b><b><![CDATA[<two>]]></b><c n="3"/></a>', doc = new XMLDocument2(); doc.parseXML(xml); return ${code}`)).resolves.toEqual(expected));
 
 test('a user has roles, groups and preferences', () => {
   const schema = {
@@ -48,7 +49,7 @@ test('a user has roles, groups and preferences', () => {
   };
   const code = `var me = gs.getUser(); me.savePreference('rows', 5); me.savePreference('rows', 7);
     return [gs.getUserDisplayName(), gs.hasRole('hr,itil'), gs.hasRole('admin'), me.isMemberOf('IT'), me.isExplicitMemberOf('IT'), gs.getPreference('rows')]`;
-  return expectValue(code, 'Desk Agent|true|false|true|false|7', { schema, rows }, { user: 'desk.agent' });
+  return expect(resultOf(code, { schema, rows }, { user: 'desk.agent' })).resolves.toEqual('Desk Agent|true|false|true|false|7');
 });
 
 test('extension points, plugins and saved messages are read from their tables', () => {
@@ -68,7 +69,7 @@ test('extension points, plugins and saved messages are read from their tables', 
   const code = `var request = new sn_ws.RESTMessageV2('Stock', 'get'); request.setStringParameter('id', 7);
     return [new GlideScriptedExtensionPoint().getExtensions('global.Point')[0].says, GlidePluginManager.isActive('on'), GlidePluginManager.isActive('off'),
       request.getEndpoint(), gs.getMessage('hello.key', 'you')]`;
-  return expectValue(code, 'hooked|true|false|https://example.test/7|Hello you', { schema, rows });
+  return expect(resultOf(code, { schema, rows })).resolves.toEqual('hooked|true|false|https://example.test/7|Hello you');
 });
 
 describe('scopes and modules', () => {

@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { valueOf } from './support.js';
 
 /** A table of text columns. */
@@ -27,9 +26,9 @@ export const ITEMS = {
 const PRELUDE = `var item = new GlideRecord('u_item');
   function names(rows) { var found = []; rows.orderBy('u_name'); rows.query(); while (rows.next()) found.push(rows.getValue('u_name')); return found.join(); }; `;
 
-/** Checks what code gives in a rule. A list's items are joined by `|`. */
-export async function expectValue(code, expected, { schema, rows, ...rest } = {}, job = {}) {
+/** What code gives in a rule. A list's items are joined by `|`. */
+export function resultOf(code, { schema, rows, ...rest } = {}, job = {}) {
   const body = code.includes('return ') && !/^[[(]/.test(code) ? code : `return ${code}`;
   const script = `${PRELUDE}var result = (function () { ${body} })(); return Array.isArray(result) ? result.map(String).join('|') : result;`;
-  expect(await valueOf(script, { schema: { ...ITEMS.schema, ...schema }, rows: { ...ITEMS.rows, ...rows }, ...rest }, job)).toEqual(expected);
+  return valueOf(script, { schema: { ...ITEMS.schema, ...schema }, rows: { ...ITEMS.rows, ...rows }, ...rest }, job);
 }

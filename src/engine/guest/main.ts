@@ -20,11 +20,11 @@ import { ArrayUtil } from './stock/arrays.js';
 import {
   GlideChoiceList, GlideDBObjectManager, GlideRecordUtil, GlideScriptRecordUtil, GlideTableDescriptor, GlideTableHierarchy, NumberManager, TableUtils, TaskStateUtil,
 } from './stock/tables.js';
-import { GlideDigest, GlideGuid, GlideProperties, GlideSecureRandomUtil, GlideStringUtil } from './stock/text.js';
+import { GlideChecksum, GlideDigest, GlideGuid, GlideProperties, GlideSecureRandomUtil, GlideStringUtil } from './stock/text.js';
 import { AbstractAjaxProcessor, DateTimeUtils, GSLog, JSUtil, LegacyJson } from './stock/values.js';
 import { console, gs } from './system.js';
 import { GlideImpersonate, GlideUser, session } from './user.js';
-import { XMLDocument2 } from './xml/document.js';
+import { XMLDocument, XMLDocument2 } from './xml/document.js';
 
 const asPlatformClasses = (classes: Readonly<Record<string, abstract new (...values: never[]) => object>>) =>
   Object.fromEntries(Object.entries(classes).map(([name, made]) => [name, platformClass(name, made)]));
@@ -35,7 +35,7 @@ const API = {
   ...asPlatformClasses({
     GlideAggregate, GlideDateTime, GlideDate, GlideDigest, GlideDuration, GlideElement, GlideEmailOutbound, GlideEvaluator, GlideFilter, GlideImpersonate,
     GlidePluginManager, GlideRecordSecure, GlideSchedule, GlideScopedEvaluator, GlideScriptedExtensionPoint, GlideScriptRecordUtil, GlideSysAttachment,
-    GlideTableDescriptor, GlideTableHierarchy, GlideTime, GlideUser, XMLDocument2,
+    GlideTableDescriptor, GlideTableHierarchy, GlideChecksum, GlideTime, GlideUser, XMLDocument2,
     GlideController: GlideEvaluator,
   }),
   JSON: LegacyJson,
@@ -46,6 +46,7 @@ const API = {
 const STOCK_INCLUDES = {
   ...asPlatformClasses({
     ArrayUtil, DateTimeUtils, DurationCalculator, GlideQuery, GlideRecordUtil, GSLog, NumberManager, Optional, Stream, TableUtils, TaskStateUtil, Workflow,
+    XMLDocument,
     JSONParser: LegacyJson,
   }),
   // A script's subclass must be able to have any member.

@@ -44,12 +44,12 @@ function elementOf({ handle, table, elements }: Own, path: string): GlideElement
   return element;
 }
 
-/** A column called `next`, `query` or `operation` hides the method of that name. */
+/** A column called `next`, `query` or `operation` hides the method of that name, unless a script calls it: applications rely on both. */
 function hidesMethod({ table }: Own, name: string): boolean {
   if (name !== 'next' && name !== 'query' && name !== 'operation') return false;
   const key = `${table}.${name}`;
   if (!hiding.has(key)) hiding.set(key, call('declares', table, name));
-  return hiding.get(key)!;
+  return hiding.get(key)! && !call('isCalled', name);
 }
 
 /** A record's catalog variables by name. One that it does not have is undefined. */

@@ -61,6 +61,8 @@ export const LANGUAGE_CALLS = {
   /** Whether a scope has an include of its own under a name that the platform also uses. */
   shadows: (tx: Transaction, name: string, scope: string): boolean => tx.link.run(tx.configuration.library.include(name, scope, true)).include?.namespace === scope,
 
+  isCalled: (tx: Transaction, method: string): boolean => tx.scripts.isCalled(method),
+
   /** Why a script does not parse; null if it does. */
   scriptFault: (_: Transaction, source: string): string | null => compile(String(source)).fault ?? null,
 

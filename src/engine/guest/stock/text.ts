@@ -46,6 +46,16 @@ export class GlideDigest {
   getSHA256Base64(value: unknown): string { return call('digest', 'sha256', text(value), 'base64'); }
 }
 
+export class GlideChecksum {
+  readonly #text: string;
+
+  constructor(value: unknown) {
+    this.#text = text(value);
+  }
+
+  getMD5(): string { return call('digest', 'md5', this.#text, 'hex'); }
+}
+
 const below = (bound: number): number => Math.floor(call('random') * bound);
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 

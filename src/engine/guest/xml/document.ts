@@ -64,6 +64,14 @@ export class XMLDocument2 {
   }
 }
 
+/** The global scope's older class, which takes its text at once. */
+export class XMLDocument extends XMLDocument2 {
+  constructor(source?: unknown) {
+    super();
+    this.parseXML(source);
+  }
+}
+
 /** Attributes and children become properties, repeated children a list, and text beside them `content`. */
 function plain(node: XMLNode): unknown {
   const content = named(node, 'text()').map((part) => part.getTextContent()).join('').trim();
