@@ -72,10 +72,10 @@ test('a record is new in its before-insert rule', async () => {
   expect(values.u_a).toBe('true');
 });
 
-test('a column called next hides the method, but one called query does not when it is called', () => expect(resultOf(
-  "var step = new GlideRecord('u_step'); step.query(); return [step._next(), step.next]",
-  { schema: { u_step: { fields: { next: 'string', query: 'string' } } }, rows: { u_step: [{ sys_id: '@s1', next: 'two' }] } },
-)).resolves.toEqual('true|two'));
+test('a column may be named like a method', () => expect(resultOf(
+  "var step = new GlideRecord('u_step'); step.query(); return [step.next(), step.next, step.operation.nil()]",
+  { schema: { u_step: { fields: { next: 'string', query: 'string', operation: 'string' } } }, rows: { u_step: [{ sys_id: '@s1', next: 'two' }] } },
+)).resolves.toEqual('true|two|true'));
 
 test('templates and attachments are rows', () => expect(resultOf(
   `item.get('alpha'); item.applyTemplate('Big'); var had = item.hasAttachments(), files = new GlideSysAttachment();

@@ -23,7 +23,7 @@ interface Own {
 
 const records = new Map<number, GlideRecord>();
 const kinds = new Map<string, FieldKind>();
-const hiding = new Map<string, boolean>();
+const namesakes = new Map<string, boolean>();
 
 /** The object for a record that the host holds. */
 export function recordFor(handle: number, table: string): GlideRecord {
@@ -44,12 +44,19 @@ function elementOf({ handle, table, elements }: Own, path: string): GlideElement
   return element;
 }
 
-/** A column called `next`, `query` or `operation` hides the method of that name, unless a script calls it: applications rely on both. */
-function hidesMethod({ table }: Own, name: string): boolean {
+/** A table may have a column called `next`, `query` or `operation`, like the method. */
+function isAlsoColumn({ table }: Own, name: string): boolean {
   if (name !== 'next' && name !== 'query' && name !== 'operation') return false;
   const key = `${table}.${name}`;
-  if (!hiding.has(key)) hiding.set(key, call('declares', table, name));
-  return hiding.get(key)! && !call('isCalled', name);
+  if (!namesakes.has(key)) namesakes.set(key, call('declares', table, name));
+  return namesakes.get(key)!;
+}
+
+/** Applications use such a name in both ways, so where a script calls it, it is the method with the column's text. */
+function namesake(record: GlideRecord, name: string): unknown {
+  const element = elementOf(record[OWN], name);
+  if (!call('isCalled', name)) return element;
+  return Object.assign((Reflect.get(record, name) as () => unknown).bind(record), { toString: () => text(element) });
 }
 
 /** A record's catalog variables by name. One that it does not have is undefined. */
@@ -64,7 +71,8 @@ const fieldNames = (record: GlideRecord): string[] => call('describeTable', reco
 
 const FIELDS_AS_PROPERTIES: ProxyHandler<GlideRecord> = {
   get(record, key, receiver) {
-    if (typeof key !== 'string' || (key in record && !hidesMethod(record[OWN], key))) return Reflect.get(record, key, receiver);
+    if (typeof key !== 'string') return Reflect.get(record, key, receiver);
+    if (key in record) return isAlsoColumn(record[OWN], key) ? namesake(record, key) : Reflect.get(record, key, receiver);
     if (key === 'variables' && !call('declares', record[OWN].table, key)) return variablesOf(record);
     return elementOf(record[OWN], key) ?? missingMember('getAggregate' in record ? 'GlideAggregate' : 'GlideRecord', key);
   },
