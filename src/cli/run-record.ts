@@ -19,7 +19,7 @@ import { recordingLines } from '../report/recording.js';
 import { printJson } from './options.js';
 import { printLines, terminalView } from './predict/output.js';
 import { note } from './predict/progress.js';
-import { BULK_BUDGET } from './remote-progress.js';
+import { BULK_READING } from './remote-progress.js';
 
 export interface RecordFlags extends PredictorOptions {
   instance?: string[];
@@ -63,7 +63,7 @@ export async function runRecord(flags: RecordFlags): Promise<void> {
   const predictor = await createPredictor(flags.predictor, flags);
   const view = terminalView(flags);
   const connection = await connect(spec);
-  const source = await remoteSource(connection, { budget: BULK_BUDGET, onProgress: ({ waiting }) => waiting && note(waiting) });
+  const source = await remoteSource(connection, { ...BULK_READING, onProgress: ({ waiting }) => waiting && note(waiting) });
   const results: object[] = [];
   try {
     const reader = source.reader();

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { sum } from '../core/collections.js';
 import { InputError, messageOf } from '../core/errors.js';
 import { isConfiguration } from '../instance/platform-tables.js';
 import { takeSnapshot, type Snapshot, type TakenSnapshot } from '../instance/snapshot.js';
@@ -10,7 +11,7 @@ import { listed } from '../report/prediction/text.js';
 import { printable } from '../report/printable.js';
 import { printJson } from './options.js';
 import { printLines } from './predict/output.js';
-import { BULK_BUDGET, withRemoteProgress } from './remote-progress.js';
+import { BULK_READING, withRemoteProgress } from './remote-progress.js';
 
 export interface SnapshotFlags {
   instance?: string[];
@@ -46,7 +47,7 @@ async function save(out: string, snapshot: Snapshot): Promise<void> {
 }
 
 function summarize(out: string, { snapshot: { tables, partial }, taken, skipped, withheld }: TakenSnapshot) {
-  const records = Object.entries(tables).reduce((total, [table, rows]) => total + (isConfiguration(table) ? 0 : rows.length), 0);
+  const records = sum(Object.entries(tables).map(([table, rows]) => (isConfiguration(table) ? 0 : rows.length)));
   return {
     format: 1,
     file: out,
@@ -75,7 +76,7 @@ function describe({ file, tables, rules, records, cut, skipped, withheld, omitte
 export async function runSnapshot(tables: readonly string[], { instance = [], out, records, maxTables, json }: SnapshotFlags): Promise<void> {
   checkDestination(out, instance);
   const taken = await withRemoteProgress('Reading', async (options) => {
-    const source = await openSources(instance, { remote: { ...options, cache: false, budget: BULK_BUDGET } });
+    const source = await openSources(instance, { remote: { ...options, ...BULK_READING, cache: false } });
     return takeSnapshot(source.reader(), tables, { records, tables: maxTables }).finally(() => source.close());
   });
   await save(out, taken.snapshot);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { uniqueBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import { Journal, readResults } from './journal.js';
@@ -6,11 +7,9 @@ import { resultKey, systemKey } from './result.js';
 import { claimFolder, differencesBetween, readRun } from './run-folder.js';
 import type { Run } from './run.schema.js';
 
-const distinct = <T>(items: readonly T[], keyOf: (item: T) => string): T[] => [...new Map(items.map((item) => [keyOf(item), item])).values()];
-
 /** Runs may differ in their shard and their predictors. One predictor must be the same in all that have it. */
 function mergedRun(folders: readonly string[], runs: readonly Run[]): Run {
-  const systems = distinct(runs.flatMap((run) => run.systems), systemKey);
+  const systems = uniqueBy(runs.flatMap((run) => run.systems), systemKey);
   const files = Object.assign({}, ...runs.map(({ settings }) => settings.files));
   const model = Object.assign({}, ...runs.map(({ settings }) => settings.model));
   const widened = runs.map((run): Run => ({
@@ -22,7 +21,7 @@ function mergedRun(folders: readonly string[], runs: readonly Run[]): Run {
     const differences = differencesBetween(widened[0]!, run, ['is', 'in the other']);
     if (differences.length > 0) throw new InputError('OTHER_SETTINGS', `${folders[0]} and ${folders[at]} cannot be merged: ${differences.join('; ')}. Report them one at a time.`);
   }
-  const skipped = distinct(runs.flatMap((run) => run.skipped), ({ predictor }) => predictor);
+  const skipped = uniqueBy(runs.flatMap((run) => run.skipped), ({ predictor }) => predictor);
   return { ...widened[0]!, skipped: skipped.filter(({ predictor }) => !systems.some((system) => system.predictor === predictor)) };
 }
 

@@ -1,6 +1,6 @@
 // Which cases a run holds, after `--slice`, `--steps`, `--limit` and `--shard`.
 import type { Benchmark, Case, WorldEntry } from '../bench/benchmark.js';
-import { compareText, groupBy } from '../core/collections.js';
+import { compareText, groupBy, sum } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { stableId } from '../core/ids.js';
 import type { ToolStep } from '../core/transition.js';
@@ -80,4 +80,4 @@ export function shardOf(cases: readonly PlannedCase[], { index, of }: Shard): Pl
   return cases.slice(Math.floor(((index - 1) * cases.length) / of), Math.floor((index * cases.length) / of));
 }
 
-export const stepsIn = (cases: readonly PlannedCase[]): number => cases.reduce((total, { steps }) => total + steps, 0);
+export const stepsIn = (cases: readonly PlannedCase[]): number => sum(cases.map(({ steps }) => steps));

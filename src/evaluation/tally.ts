@@ -1,5 +1,5 @@
 // Sums results as they stream by, by slice, system and cluster, so that memory does not grow with their number.
-import { compareText, obtain, unique } from '../core/collections.js';
+import { compareText, obtain, sum, unique } from '../core/collections.js';
 import { intervalsOf, type Interval, type Series } from './bootstrap.js';
 import { METRICS, type Metric, type Scores } from './metrics/scores.js';
 import { systemKey, type Result, type System } from './result.js';
@@ -39,7 +39,7 @@ class Cell {
   }
 }
 
-const total = (values: ArrayLike<number>): number => Array.from(values).reduce((sum, value) => sum + value, 0);
+const total = (values: ArrayLike<number>): number => sum(Array.from(values));
 const unscaled = (value: number): number => Math.round(value) / UNIT;
 const meanOf = ({ sums, counts }: Series): number => unscaled(total(sums) / total(counts));
 const shareOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);

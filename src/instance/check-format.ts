@@ -24,6 +24,7 @@ function describe({ keyword, params, data, message, parentSchema }: ErrorObject)
     return `has an unknown key "${params.additionalProperty}".${didYouMean(params.additionalProperty, Object.keys(parentSchema?.properties ?? {}))}`;
   }
   if (keyword === 'required') return `needs the key "${params.missingProperty}".`;
+  if (keyword === 'minItems' && params.limit === 1) return 'is an empty list, and needs at least one item.';
   const found = JSON.stringify(data)?.slice(0, 60);
   if (keyword === 'const') return `must be ${JSON.stringify(params.allowedValue)}, not ${found}.`;
   if (keyword === 'enum') return `must be one of ${params.allowedValues.join(', ')}, not ${found}.${didYouMean(String(data), params.allowedValues.map(String))}`;

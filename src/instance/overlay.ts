@@ -17,7 +17,7 @@ interface Written {
   keys: Set<string>;
 }
 
-const onlyId = (filter?: Filter): string | undefined =>
+const pinnedId = (filter?: Filter): string | undefined =>
   filter?.length === 1 ? filter[0]!.find(([term, more]) => !more && term?.field === 'sys_id' && term.operator === '=')?.[0]?.value : undefined;
 
 /** Local writes over an instance that is never changed. Its readings ask the base, and answer as if the writes were made. */
@@ -59,7 +59,7 @@ export class Overlay {
     const detours = yield* this.detours(walks);
     if (family.length === 0 && detours.size === 0) return yield* readOne(read);
 
-    const id = onlyId(read.filter);
+    const id = pinnedId(read.filter);
     const answeredLocally = id !== undefined && family.some((table) => this.written.get(table)!.ids.has(id));
     const base = answeredLocally ? visible([]) : yield* readOne(this.widen(read, family, detours));
     const kept = base.rows.filter((row) => !this.hides(isConfiguration(read.table) ? read.table : classOf(read.table, row), row));

@@ -52,6 +52,7 @@ describe('a snapshot', () => {
 test('a misspelt source names the nearest one', async () => {
   await expect(open('dmeo')).rejects.toThrow('Did you mean "demo"?');
   await expect(open('fixtures/tool-loans/update_set.xml')).rejects.toThrow('Did you mean "update-set.xml"?');
+  await expect(open('fixtures/tool-loans/production.json')).rejects.toThrow(/a URL or "demo"\.$/);
 });
 
 describe('with a live instance', () => {

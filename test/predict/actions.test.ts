@@ -70,7 +70,7 @@ test.each([
   [{ op: 'updte', table: 'incident' }, 'Did you mean "update"?'],
   [[{ op: 'insert', table: 'incident' }, { op: 'insert', table: 'incident', value: {} }], 'Did you mean "values"?'],
   [{ op: 'insert', table: 'incident', values: { state: { value: '6' } } }, 'values.state'],
-  [[], 'plan.json'],
+  [[], 'plan.json: the content is an empty list'],
   ['update', 'plan.json'],
 ])('a malformed action is named: %j', async (value, message) => {
   await expect(parseActions(value, 'plan.json')).rejects.toThrow(message);

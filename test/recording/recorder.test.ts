@@ -73,12 +73,17 @@ describe('finding what changed', () => {
       await Promise.all([edit('c1', 'system'), edit('c2', 'someone.else')]);
       server.state.remove('sys_trigger', 't1');
     };
+    // The job runs only once the queue has been found busy twice, which is longer than the quiet time.
+    let looks = 0;
+    const onRequest = (request) => {
+      const queueReads = (request.items ?? [request]).filter(({ url }) => /table\/sys_trigger.*ASYNC/.test(url));
+      if (queueReads.length > 0 && ++looks === 2) void runJob();
+    };
     const onStage = (stage) => {
       if (!stage.startsWith('Waiting')) return;
       server.state.put('sys_trigger', { sys_id: 't1', name: 'ASYNC: Late rule', sys_created_on: NOW });
-      setTimeout(runJob, 600);
     };
-    const server = await recorderOn({}, { settings: { onStage, patience: { quietMs: 50, longestMs: 60_000 } } });
+    const server = await recorderOn({}, { onRequest, settings: { onStage, patience: { quietMs: 50, longestMs: 60_000 } } });
     const recorded = await server.record();
     expect(linesOf(recorded.changes)).toEqual(['update u_crew c1 u_rate: 40 > 1', FINISHED]);
     expect(recorded.unobserved).toMatchObject([{ kind: 'other_user', message: expect.stringContaining('someone.else') }]);

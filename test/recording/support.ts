@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { BULK_READING } from '../../src/cli/remote-progress.js';
 import { connect } from '../../src/instance/remote/connection.js';
 import { remoteSource } from '../../src/instance/remote/open.js';
 import { executePredictor } from '../../src/predictors/execute.js';
@@ -28,7 +29,7 @@ export const textOfFolder = (folder) =>
 export async function recorderOn(more = {}, { settings = {}, ...serverOptions } = {}) {
   const server = await serveTables(withRows(more), { now: NOW, ...serverOptions });
   const connection = await connect(server.url, { environment: {}, retryDelayMs: 1 });
-  const source = await remoteSource(connection, { cache: false });
+  const source = await remoteSource(connection, { ...BULK_READING, cache: false });
   onTestFinished(() => source.close());
   const out = join(scratchFolder(), 'recorded');
   const defaults = { predictor: executePredictor, user: 'admin', watch: [], records: 20, patience: { quietMs: 0, longestMs: 0 } };

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { BULK_READING } from '../../src/cli/remote-progress.js';
 import { demoLayer } from '../../src/instance/demo.js';
 import { SecretWatch, withoutSecrets } from '../../src/instance/masking.js';
 import { withPartialTables } from '../../src/instance/snapshot-partial.js';
@@ -124,7 +125,7 @@ test('every command but record sends only reads, inside batches too', async () =
 
 describe('a snapshot', () => {
   test('taken over HTTP predicts as the instance does', async () => {
-    const source = await open((await serveTables(DEMO)).url);
+    const source = await open((await serveTables(DEMO)).url, BULK_READING);
     const offline = readerOf(await takeSnapshot(source.reader(), ['incident'], BOUNDS));
     const instance = new RowStore(demoLayer());
     for (const action of [RESOLVE, { op: 'insert', table: 'incident', values: { category: 'network' } }, { op: 'delete', table: 'incident', sys_id: 'INC0010001' }]) {
@@ -133,6 +134,12 @@ describe('a snapshot', () => {
   });
 
   const shop = (bounds) => takeSnapshot(new RowStore({ tables: SHOP }), ['u_order'], { ...BOUNDS, ...bounds });
+
+  test('sends no read on a guess', async () => {
+    const server = await serveTables(SHOP);
+    await takeSnapshot((await open(server.url, BULK_READING)).reader(), ['u_unrelated'], BOUNDS);
+    expect(calls(server).filter((call) => call.includes('/table/sys_script?') && call.includes('active=true'))).toEqual([]);
+  });
 
   test('holds what the rules reach, and nothing else', async () => {
     const { tables } = (await shop()).snapshot;
@@ -157,7 +164,7 @@ describe('a snapshot', () => {
   });
 
   test('keeps hidden rules a gap', async () => {
-    const source = await open((await serveTables(SHOP, { access: { hiddenRows: { sys_script: 'all' } } })).url);
+    const source = await open((await serveTables(SHOP, { access: { hiddenRows: { sys_script: 'all' } } })).url, BULK_READING);
     const { gaps } = await predict(readerOf(await takeSnapshot(source.reader(), ['u_order'], BOUNDS)), setState('closed'));
     expect(gaps).toMatchObject([{ kind: 'hidden_rules', message: expect.stringContaining('business_rule_admin') }]);
   });

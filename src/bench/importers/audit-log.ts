@@ -1,4 +1,5 @@
 import type { Action, Operation } from '../../core/action.js';
+import { DELETED_MARK } from '../../core/net.js';
 import type { Difference } from '../../core/prediction.js';
 import type { AuditRow } from './audit-log.schema.js';
 
@@ -9,7 +10,7 @@ const checkpointOf = (row: AuditRow): number => Number(row.record_checkpoint) >>
 
 /** Without checkpoints, a table is taken to be inserted into when nothing shows that it was updated. */
 function operationOf(row: AuditRow, updated: ReadonlySet<string>): Operation {
-  if (row.fieldname === 'DELETED') return 'delete';
+  if (row.fieldname === DELETED_MARK) return 'delete';
   const inserted = text(row.record_checkpoint) === '' ? !updated.has(row.tablename) && !updated.has(text(row.documentkey)) : text(row.record_checkpoint) === '0';
   return inserted ? 'insert' : 'update';
 }

@@ -1,20 +1,20 @@
 // Turns one line of CascadeBench's released file into an instance, an action and its truth.
 import type { Action, Operation } from '../../core/action.js';
-import { compareText } from '../../core/collections.js';
+import { compareText, isObject } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { stableId } from '../../core/ids.js';
 import { JOURNAL_MARK, netOf } from '../../core/net.js';
 import { maskVolatile } from '../../core/placeholders.js';
 import { BOOKKEEPING_FIELDS, type Difference } from '../../core/prediction.js';
 import { idOf, type Row } from '../../core/reader.js';
-import { parseTime } from '../../core/time.js';
+import { isDateTime } from '../../core/time.js';
 import type { Layer, Tables } from '../../instance/layer.js';
 import type { Step } from '../benchmark.js';
 import { auditedChanges } from './audit-log.js';
 import type { AuditRow } from './audit-log.schema.js';
 import type { Sample } from './cascade-bench.schema.js';
 
-const OPERATIONS = new Map<string, Operation>([
+const OPERATION_SPELLINGS = new Map<string, Operation>([
   ['insert', 'insert'], ['create', 'insert'], ['post', 'insert'], ['update', 'update'], ['put', 'update'], ['patch', 'update'], ['delete', 'delete'],
 ]);
 
@@ -25,7 +25,7 @@ const TRIGGERS = ['action_insert', 'action_update', 'action_delete', 'action_que
 const UNRECORDED_TIME = '2026-01-01 00:00:00';
 
 /** A reference is an id, or `{link, value}`. */
-const rawValue = (value: unknown): string => String((typeof value === 'object' && value !== null && 'value' in value ? value.value : value) ?? '');
+const rawValue = (value: unknown): string => String((isObject(value) && 'value' in value ? value.value : value) ?? '');
 const rawRow = (row: object): Row => Object.fromEntries(Object.entries(row).map(([field, value]) => [field, rawValue(value)]));
 
 function withColumns(rows: readonly object[], wanted: readonly string[], list: string, table: string, place: string): Row[] {
@@ -36,8 +36,8 @@ function withColumns(rows: readonly object[], wanted: readonly string[], list: s
 }
 
 function actionOf({ parameters, seed_data: seed }: Sample, place: string): Action {
-  const op = OPERATIONS.get(parameters.operation.toLowerCase());
-  if (!op) throw new InputError('BAD_ACTION', `${place}: the operation "${parameters.operation}" is none of ${[...OPERATIONS.keys()].join(', ')}.`);
+  const op = OPERATION_SPELLINGS.get(parameters.operation.toLowerCase());
+  if (!op) throw new InputError('BAD_ACTION', `${place}: the operation "${parameters.operation}" is none of ${[...OPERATION_SPELLINGS.keys()].join(', ')}.`);
   const { sys_id: given, ...values } = rawRow(parameters.fields ?? {});
   const id = op === 'insert' ? given : given || rawValue(parameters.sys_id ?? seed?.sys_id) || stableId('seed');
   return { op, table: parameters.table_name, ...(id && { sys_id: id }), ...(op !== 'delete' && { values }) };
@@ -89,7 +89,7 @@ export function importSample(sample: Sample, place: string): { layers: Layer[]; 
   const audits = withColumns(sample.audits, ['tablename', 'fieldname', 'newvalue'], 'audits', 'sys_audit', place);
   const action = actionOf(sample, place);
   const records = recordsOf(sample, action);
-  const [now = UNRECORDED_TIME] = audits.map((row) => row.sys_created_on ?? '').filter((time) => time.length === 19 && parseTime(time)).toSorted(compareText);
+  const [now = UNRECORDED_TIME] = audits.map((row) => row.sys_created_on ?? '').filter(isDateTime).toSorted(compareText);
   return {
     layers: [{ tables: dictionaryOf(sample) }, { tables: records }, rulesOf(rules)],
     step: { action, now, user: 'admin', outcome: 'committed', changes: truthOf(audits, action, records, sample) },

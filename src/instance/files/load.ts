@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.js';
-import { didYouMean } from '../../core/nearest.js';
+import { didYouMean, resembling } from '../../core/nearest.js';
 import { completeFindings, completeSnapshot } from './complete.js';
 import { notASource, readFile } from './file.js';
 import { Findings, type SourceLayer } from './findings.js';
@@ -22,7 +22,7 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 
 function missing(path: string): InputError {
   const neighbours = isFolder(dirname(path)) ? readdirSync(dirname(path)) : [];
-  const hint = didYouMean(basename(path), dirname(path) === '.' ? ['demo', ...neighbours] : neighbours);
+  const hint = didYouMean(basename(path), resembling(basename(path), dirname(path) === '.' ? ['demo', ...neighbours] : neighbours));
   return new InputError('UNREADABLE_FILE', `Cannot read ${path}: there is no such file or folder. A source is a path, a URL or "demo".${hint}`);
 }
 

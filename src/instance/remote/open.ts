@@ -8,6 +8,8 @@ import { RemoteReader } from './reader.js';
 export interface RemoteOptions extends ConnectionOptions {
   /** False neither reads nor writes the configuration cache. */
   cache?: boolean;
+  /** False sends no read on a guess. Guesses save a cascade its round trips, and only add load to other work. */
+  readAhead?: boolean;
   /** For each reader. It outranks the environment's. */
   budget?: Partial<Budget>;
   /** Called before each request and each wait. */
@@ -19,7 +21,7 @@ export async function remoteSource(connection: Connection, options: RemoteOption
   const budget = { ...budgetFrom(connection.environment), ...options.budget };
   const cache = options.cache === false ? undefined : await ConfigurationCache.open(connection);
   return {
-    reader: () => new RemoteReader(new Exchange(connection, new Meter(budget, options.onProgress)), cache),
+    reader: () => new RemoteReader(new Exchange(connection, new Meter(budget, options.onProgress)), { cache, readAhead: options.readAhead }),
     async close() {
       connection.transport.close();
       await cache?.save();

@@ -26,10 +26,10 @@ export class RemoteReader implements Reader {
   private readonly habit: Habit;
   private readonly answers = new Map<string, Promise<ReadResult>>();
 
-  constructor(private readonly exchange: Exchange, cache?: ConfigurationCache) {
+  constructor(private readonly exchange: Exchange, { cache, readAhead = true }: { cache?: ConfigurationCache; readAhead?: boolean } = {}) {
     this.selector = new Selector(exchange);
     this.configuration = new ConfigurationView(this.selector, this.judge, cache, (table) => whyBlank(exchange, table));
-    exchange.beforeBatch = () => this.configuration.readAhead.board();
+    if (readAhead) exchange.beforeBatch = () => this.configuration.readAhead.board();
     this.records = new RowMemory(this.selector);
     this.habit = new Habit(cache);
   }

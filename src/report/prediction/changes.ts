@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/collections.js';
+import { groupBy, sum } from '../../core/collections.js';
 import type { Change } from '../../core/prediction.js';
 import { columnsOf, padded } from '../columns.js';
 import { count } from '../count.js';
@@ -19,7 +19,7 @@ type Line =
   | { prefix: string; change: Change }
   | { prefix: string; note: string };
 
-const recordsUnder = (node: RecordNode): number => node.children.reduce((total, child) => total + recordsUnder(child), node.ids.length);
+const recordsUnder = (node: RecordNode): number => node.ids.length + sum(node.children.map(recordsUnder));
 
 class TreeLines {
   readonly lines: Line[] = [];
@@ -53,8 +53,8 @@ class TreeLines {
     const entries = [...families.values()].flatMap((family): (RecordNode | string)[] => {
       if (this.view.verbose || family.length <= MOST_SIBLINGS + 1) return family;
       const rest = family.slice(MOST_SIBLINGS);
-      const own = rest.reduce((total, node) => total + node.ids.length, 0);
-      const further = rest.reduce((total, node) => total + recordsUnder(node), 0) - own;
+      const own = sum(rest.map((node) => node.ids.length));
+      const further = sum(rest.map(recordsUnder)) - own;
       const beyond = further > 0 ? `, and ${count(further, 'record')} that they reach` : '';
       return [...family.slice(0, MOST_SIBLINGS), `… ${own} more of ${printable(family[0]!.changes[0]!.table)}${beyond} (--verbose lists them)`];
     });
