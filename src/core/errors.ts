@@ -17,3 +17,5 @@ export class InputError extends CascadeError {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const hasCode = (error: unknown, ...codes: readonly string[]): error is CascadeError => error instanceof CascadeError && codes.includes(error.code);

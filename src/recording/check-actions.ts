@@ -1,7 +1,7 @@
 import type { Action } from '../core/action.js';
+import { hasCode } from '../core/errors.js';
 import type { Reader } from '../core/reader.js';
 import { SCHEMA_TABLES } from '../instance/platform-tables.js';
-import { hasCode } from '../instance/remote/failures.js';
 import { resolveAction } from '../instance/resolve-action.js';
 import { Schema } from '../instance/schema.js';
 

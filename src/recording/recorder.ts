@@ -1,7 +1,7 @@
 import type { RecordedCase } from '../bench/recorded.js';
 import type { Action } from '../core/action.js';
 import { unique, uniqueBy } from '../core/collections.js';
-import { CascadeError, messageOf } from '../core/errors.js';
+import { CascadeError, hasCode, messageOf } from '../core/errors.js';
 import { makePrediction, type Change } from '../core/prediction.js';
 import type { Predictor } from '../core/predictor.js';
 import { is, where } from '../core/query/filter.js';
@@ -10,7 +10,6 @@ import { readOne, runOn, together } from '../core/reading.js';
 import { formatTime, parseTime, SECOND } from '../core/time.js';
 import type { RecordKey } from '../engine/execution.js';
 import { SecretWatch } from '../instance/masking.js';
-import { hasCode } from '../instance/remote/failures.js';
 import type { Transport } from '../instance/remote/transport.js';
 import { resolveAction } from '../instance/resolve-action.js';
 import { Schema } from '../instance/schema.js';

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { unique } from '../../core/collections.js';
+import { hasCode } from '../../core/errors.js';
 import { EVERYTHING } from '../../core/query/filter.js';
 import { rowMatches, sortRows } from '../../core/query/match.js';
 import type { Read, Row } from '../../core/reader.js';
 import { pinnedValues } from '../pinned-values.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { listRows } from './listing.js';
 import { isSafeValue } from './safe-query.js';
 import { columnsFor, type Selection } from './selector.js';

@@ -1,7 +1,7 @@
 import { obtain } from '../../core/collections.js';
+import { hasCode } from '../../core/errors.js';
 import { isConfiguration } from '../platform-tables.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { fetchPage, isTableName, type Page } from './page.js';
 import { grantAdvice } from './roles.js';
 import { fetchCount } from './stats.js';

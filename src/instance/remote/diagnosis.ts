@@ -1,11 +1,10 @@
 import { isObject } from '../../core/collections.js';
-import { CascadeError } from '../../core/errors.js';
+import { CascadeError, hasCode } from '../../core/errors.js';
 import { HOUR, parseTime } from '../../core/time.js';
 import { checkContents, passed, type Check } from '../diagnosis.js';
 import { batchOf, repliesIn } from './batch.js';
 import { connect, type Connection } from './connection.js';
 import { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { budgetFrom, Meter } from './meter.js';
 import type { RemoteOptions } from './open.js';
 import { RemoteReader } from './reader.js';

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { hasCode } from '../../core/errors.js';
 import { MINUTE } from '../../core/time.js';
 import { batchOf, repliesIn } from './batch.js';
 import type { Connection, OptionalApi } from './connection.js';
-import { askedWait, hasCode } from './failures.js';
+import { askedWait } from './failures.js';
 import type { Meter } from './meter.js';
 import { faultText, isApiRefused, isHibernating, isWebPage, type Reply } from './reply.js';
 import { MAX_IN_FLIGHT } from './transport.js';

@@ -75,5 +75,3 @@ export function networkFailure({ origin: { host }, timeoutMs }: Settings, code: 
 
 /** The request may have arrived, but its reply did not arrive whole. */
 export const isInterruption = (code: string): boolean => /^(ECONNRESET|EPIPE|ERR_BAD_RESPONSE|ERR_STREAM_PREMATURE_CLOSE|HPE_|Z_)/.test(code);
-
-export const hasCode = (error: unknown, ...codes: readonly string[]): error is CascadeError => error instanceof CascadeError && codes.includes(error.code);

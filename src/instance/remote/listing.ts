@@ -1,10 +1,10 @@
+import { hasCode } from '../../core/errors.js';
 import { compareValues } from '../../core/query/compare.js';
 import type { Sort } from '../../core/query/filter.js';
 import { formatQuery } from '../../core/query/format.js';
 import { idOf, type Row } from '../../core/reader.js';
 import { secondCount } from './counts.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { fetchPage, type Page } from './page.js';
 import { grantAdvice } from './roles.js';
 import { isSafeValue } from './safe-query.js';

@@ -1,8 +1,7 @@
 import { isObject } from '../../core/collections.js';
-import { CascadeError } from '../../core/errors.js';
+import { CascadeError, hasCode } from '../../core/errors.js';
 import type { Row } from '../../core/reader.js';
 import { SIZE_RELATED, type Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { faultText, isCancelled, rawRow, resultOf, type Reply } from './reply.js';
 import { grantAdvice } from './roles.js';
 import { apiPath } from './safe-query.js';

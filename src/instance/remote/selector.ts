@@ -1,11 +1,11 @@
 import { unique, uniqueBy } from '../../core/collections.js';
+import { hasCode } from '../../core/errors.js';
 import { EVERYTHING, firstField, isIn, pathsOf, where, type Filter, type Path } from '../../core/query/filter.js';
 import { rowMatches, sortRows } from '../../core/query/match.js';
 import { idOf, type Read, type Row } from '../../core/reader.js';
 import { pinnedValues } from '../pinned-values.js';
 import { withDefaults } from '../platform-tables.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { listRows, type Listing } from './listing.js';
 import { grantAdvice } from './roles.js';
 import { isColumnName, MAX_QUERY_LENGTH, planQueries } from './safe-query.js';

@@ -1,10 +1,10 @@
 import { isObject } from '../../core/collections.js';
+import { hasCode } from '../../core/errors.js';
 import { measureValues, sortGroups } from '../../core/query/aggregate.js';
 import { looksNumeric } from '../../core/query/compare.js';
 import { termsOf, where, type Operator, type Term } from '../../core/query/filter.js';
 import type { Aggregation, Group } from '../../core/reader.js';
 import type { Exchange } from './exchange.js';
-import { hasCode } from './failures.js';
 import { resultOf } from './reply.js';
 import { apiPath, planQueries } from './safe-query.js';
 
