@@ -137,3 +137,8 @@ test('a change to a withheld column is a gap, since its old value is unknown', a
   const result = await run({ reader: (store) => restrictedView(store, { column: 'u_count' }), rules: [rule('current.u_count = 5;')] });
   expect([kinds(result.gaps), result.uncertain]).toEqual([['hidden_column'], ['u_count']]);
 });
+
+test("an unreadable async rule casts doubt on what other rules stored, but not on the action's own values", async () => {
+  const result = await run({ rules: [rule("current.u_a = 'x';"), rule('', { when: 'async', sys_policy: 'protected' })] });
+  expect(result.uncertain).toEqual(['u_a']);
+});

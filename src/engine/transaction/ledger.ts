@@ -60,7 +60,7 @@ export class Ledger {
   }
 }
 
-function netChanges({ table, id, before, after, origin, fields, journal }: Entry, { doubts, isGenerated, root }: Judge): Change[] {
+function netChanges({ table, id, before, after, origin, fields, journal }: Entry, { doubts, isGenerated }: Judge): Change[] {
   const op = !after ? 'delete' : before ? 'update' : 'insert';
   const change = (field: string, old: string, value: string, source: Provenance): Change => ({
     op,
@@ -70,8 +70,8 @@ function netChanges({ table, id, before, after, origin, fields, journal }: Entry
     old,
     new: value,
     basis: source.basis,
-    // Unknown code seldom writes back to the fields of the record that set it off, and doubting those too would say nothing.
-    certain: !doubts.coversCell(table, id, field || MEMBERSHIP, source, id === root) && !(op === 'insert' && origin.doubted),
+    // Unknown code that runs after the write seldom undoes what the action itself sent, and doubting that too would say nothing.
+    certain: !doubts.coversCell(table, id, field || MEMBERSHIP, source, source.basis === 'action') && !(op === 'insert' && origin.doubted),
     generated: isGenerated(value),
     cause: source.cause,
   });
