@@ -4,7 +4,7 @@ import type { Pattern } from '../bench/catalog/pattern.js';
 import type { Industry } from '../bench/catalog/pattern.schema.js';
 import type { CatalogCheck } from '../bench/worlds/check-catalog.js';
 import { colours } from './colours.js';
-import { count } from './prediction/text.js';
+import { count } from './count.js';
 import { printable } from './printable.js';
 
 export const catalogListing = (patterns: readonly Pattern[], industries: readonly Industry[]) => ({

@@ -1,8 +1,7 @@
-import { compareText, groupBy, unique } from '../core/collections.js';
+import { compareText, groupBy, sum, unique } from '../core/collections.js';
 import { SHIFTS } from '../bench/benchmark.js';
 import type { WorldSummary } from '../bench/worlds/benchmark.schema.js';
 
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
 
 /** What a generated benchmark holds, over all its worlds. */

@@ -4,8 +4,6 @@ import { columnsOf, leading } from '../columns.js';
 import { printable } from '../printable.js';
 import type { Labels } from './labels.js';
 
-export { count } from '../count.js';
-
 export const clip = (text: string, width: number): string => (columnsOf(text) <= width ? text : `${leading(text, width - 1)}…`);
 
 /** Breaks at spaces, and inside a word only when it is longer than a line. */
