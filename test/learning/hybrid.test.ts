@@ -131,3 +131,11 @@ test('a model is asked only about the gaps that history leaves open', async () =
   expect(JSON.stringify(requests[0].messages)).not.toContain('promises no order');
   expect(gaps.map(({ kind }) => kind).sort()).toEqual(['order', 'unreadable_script']);
 });
+
+test('imported rows are not taken for past inserts', async () => {
+  // Every crate has a fee of 50 and none has the default label, so no insert made them.
+  const { predict, state } = await depot([{ ...SEAL, action_insert: 'true' }], { weights: [] });
+  state.put('sys_dictionary', { sys_id: stableId('label'), name: 'u_crate', element: 'u_label', internal_type: 'string', active: 'true', default_value: 'new' });
+  const prediction = await predict({ op: 'insert', table: 'u_crate', values: { u_weight: '5' } }, hiding(SEAL));
+  expect(prediction.changes.filter(({ basis }) => basis === 'history')).toEqual([]);
+});

@@ -35,6 +35,15 @@ function counterparts(changes: readonly Difference[], from: Past, to: Past): Dif
   return to.logged.filter((change) => cells.has(cellOf(change)));
 }
 
+const hasUnloggedInsert = ({ transaction: { anchor } }: Past): boolean => anchor.op === 'insert' && anchor.checkpoint === '';
+
+/** A row that lacks a default which every insert gives, or the time of its own making, was loaded with no rule run. */
+function wasImported(past: Past, { execution: { changes, record } }: Replay): boolean {
+  const stored = (change: Difference) => past.logged.find((other) => cellOf(other) === cellOf(change))?.new;
+  const defaults = changes.filter((change) => change.basis === 'dictionary' && change.op === 'insert' && change.sys_id === record.sys_id);
+  return hasUnloggedInsert(past) && defaults.some((change) => (change.new === past.now ? stored(change) !== past.now : change.new !== 'false' && !stored(change)));
+}
+
 /**
  * The past transactions as episodes that start from all that today's readable rules reproduce of them,
  * so that only the rest is left to learn. Empty when there is no rest.
@@ -54,7 +63,8 @@ export async function unexplainedEpisodes(
     const replay = precedent?.replay ?? (await replayer.replay(past, order));
     // It did happen. So a replay that is refused has the wrong input or state, unless something unreadable gets past the present refusal too.
     if (!replay || (replay.execution.abort && replay.execution.abort.name !== refusal?.name) || edits.isAnachronistic(past, replay)) continue;
-    if (!precedent && replay.agreed === replay.echoes.length) precedents.set(past.pattern, { past, replay });
+    if (!precedent && wasImported(past, replay)) continue;
+    if (!precedent && !hasUnloggedInsert(past) && replay.agreed === replay.echoes.length) precedents.set(past.pattern, { past, replay });
     const own = replay.execution.abort ? replay.asked : replay.echoes;
     const explained = precedent ? counterparts(own, precedent.past, past) : own;
     const opening = (precedent?.past ?? past).transaction.writes.findIndex(({ id }) => id === replay.execution.record.sys_id);
