@@ -1,7 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { compareText, groupBy } from '../../core/collections.js';
 import type { Operation } from '../../core/action.js';
-import { JOURNAL_MARK } from '../../core/net.js';
+import { DELETED_MARK, JOURNAL_MARK } from '../../core/net.js';
 import type { Difference } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import { idOf, type Row } from '../../core/reader.js';
@@ -55,7 +55,7 @@ export function writesOf(table: Table, row: Row, logged: readonly Row[]): PastWr
   const saveOf = (entry: Row) => `${entry.sys_created_on} ${entry.internal_checkpoint} ${entry.record_checkpoint}`;
   const editOf = ({ fieldname: field = '', oldvalue = '', newvalue = '' }: Row) =>
     ({ field, old: oldvalue === JOURNAL_MARK ? '' : spelled(table, field, oldvalue), new: spelled(table, field, newvalue) });
-  const writes = [...groupBy(logged.filter(({ fieldname }) => fieldname !== 'DELETED'), saveOf).values()]
+  const writes = [...groupBy(logged.filter(({ fieldname }) => fieldname !== DELETED_MARK), saveOf).values()]
     .flatMap((entries) => writeFrom(entries[0]!.record_checkpoint === '0' ? 'insert' : 'update', table.name, idOf(row), entries[0]!, entries.map(editOf)))
     .sort(inTimeOrder);
   if (writes[0]?.op === 'insert' || (writes.length === 0 && Number(row.sys_mod_count) > 0)) return writes;

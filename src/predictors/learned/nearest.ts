@@ -1,9 +1,9 @@
+import { sum } from '../../core/collections.js';
 import { stableId } from '../../core/ids.js';
 import { makePrediction, type Cause, type Change, type Difference, type Prediction } from '../../core/prediction.js';
 import type { PredictionRequest, Predictor, ToolRequest } from '../../core/predictor.js';
 import type { ToolCall, ToolStep, Training } from '../../core/transition.js';
 import { echoPredictor } from '../echo.js';
-import { sum } from './formulas/values.js';
 import type { Episode } from './induction/episode.js';
 import { follow, pathsBetween, referencesOf } from './induction/paths.js';
 import { columnOf, DELETED, Scene, YES, type Entity } from './induction/scene.js';

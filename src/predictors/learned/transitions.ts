@@ -36,7 +36,7 @@ async function readRecords(reader: Reader, known: readonly string[], action: Act
   return new Records(rows);
 }
 
-export function requestOf({ op, table, sys_id: given, values = {} }: Action, newId: string): Request {
+function requestOf({ op, table, sys_id: given, values = {} }: Action, newId: string): Request {
   return { op, table, id: given ?? newId, values: Object.fromEntries(Object.entries(values).filter(([field]) => !BOOKKEEPING_FIELDS.has(field))) };
 }
 
@@ -65,7 +65,7 @@ export function observationsOf(changes: readonly Difference[]): Observation[] {
 }
 
 /** Of the records that a transition inserted into the action's table, the one that has most of the action's values. */
-export function insertedId({ action, changes }: Pick<Transition, 'action' | 'changes'>): string | undefined {
+function insertedId({ action, changes }: Pick<Transition, 'action' | 'changes'>): string | undefined {
   const inserted = [...groupBy(changes.filter(({ op, table }) => op === 'insert' && table === action.table), (change) => change.sys_id)];
   const echoes = (entries: readonly Difference[]) => entries.filter(({ field, new: value }) => action.values?.[field] === value).length;
   return inserted.sort(([, a], [, b]) => echoes(b) - echoes(a))[0]?.[0];

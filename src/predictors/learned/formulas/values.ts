@@ -2,8 +2,6 @@ import { obtain } from '../../../core/collections.js';
 import { looksNumeric } from '../../../core/query/compare.js';
 import { parseTime, SECOND } from '../../../core/time.js';
 
-export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
-
 /** Scripts read an empty number as 0. */
 export const numberIn = (value: string): number => (value === '' || looksNumeric(value) ? Number(value) : Number.NaN);
 

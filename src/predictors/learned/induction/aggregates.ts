@@ -1,6 +1,5 @@
 import { looksNumeric } from '../../../core/query/compare.js';
-import { compareText, obtain } from '../../../core/collections.js';
-import { sum } from '../formulas/values.js';
+import { compareText, obtain, sum } from '../../../core/collections.js';
 import { follow, type Trigger } from './paths.js';
 import type { Entity, Site } from './scene.js';
 import type { FieldShape, Shape } from './shape.js';

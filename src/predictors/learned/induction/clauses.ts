@@ -1,9 +1,10 @@
+import { sum } from '../../../core/collections.js';
 import { arithmetic } from '../formulas/arithmetic.js';
 import { calendar } from '../formulas/calendar.js';
 import { formula, type Formula, type Puzzle } from '../formulas/formula.js';
 import { constants, copies, lookups, meanings } from '../formulas/plain.js';
 import { counters, templates } from '../formulas/text.js';
-import { byFrequency, sum } from '../formulas/values.js';
+import { byFrequency } from '../formulas/values.js';
 import type { Column } from './columns.js';
 import { CHEAPEST_TEST, findCondition } from './conditions.js';
 import { costOf, type Clause } from './effect.js';

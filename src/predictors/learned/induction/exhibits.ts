@@ -1,5 +1,4 @@
-import { unique } from '../../../core/collections.js';
-import { sum } from '../formulas/values.js';
+import { sum, unique } from '../../../core/collections.js';
 import { farVariables } from './aggregates.js';
 import { solve, type Solution } from './clauses.js';
 import { Column, readColumns } from './columns.js';

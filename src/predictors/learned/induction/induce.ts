@@ -1,5 +1,4 @@
-import { obtain } from '../../../core/collections.js';
-import { sum } from '../formulas/values.js';
+import { obtain, sum } from '../../../core/collections.js';
 import { verdict } from './clauses.js';
 import { contextOf } from './context.js';
 import { costOf, Runner, type Effect, type Firing } from './effect.js';

@@ -1,8 +1,7 @@
-import { obtain } from '../../../core/collections.js';
+import { obtain, sum } from '../../../core/collections.js';
 import { stableId } from '../../../core/ids.js';
 import { holdsPlaceholder, idsIn } from '../../../core/placeholders.js';
 import type { Cause, Change } from '../../../core/prediction.js';
-import { sum } from '../formulas/values.js';
 import { confidenceOf, describeFiring, Runner, type Effect, type Firing } from './effect.js';
 import { columnOf, DELETED, insertedTable, REFUSED, reportedOld, Scene, type Entity, type Setting } from './scene.js';
 

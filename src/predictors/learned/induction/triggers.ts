@@ -1,5 +1,4 @@
-import { obtain } from '../../../core/collections.js';
-import { sum } from '../formulas/values.js';
+import { obtain, sum } from '../../../core/collections.js';
 import type { Lesson, Loose } from './lesson.js';
 import { triggerKey, type Trigger } from './paths.js';
 

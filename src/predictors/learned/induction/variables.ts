@@ -1,4 +1,4 @@
-import { sum } from '../formulas/values.js';
+import { sum } from '../../../core/collections.js';
 import type { Trigger } from './paths.js';
 import { columnOf, type Entity, type Site } from './scene.js';
 import type { Shape } from './shape.js';

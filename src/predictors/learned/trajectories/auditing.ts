@@ -1,6 +1,5 @@
 // Instances audit different tables and fields, and a tool may be given parameters that it does not store.
-import { groupBy, unique } from '../../../core/collections.js';
-import { sum } from '../formulas/values.js';
+import { groupBy, sum, unique } from '../../../core/collections.js';
 import type { Request } from '../induction/scene.js';
 import type { Witness } from './strays.js';
 

@@ -16,7 +16,7 @@ const WORTH_GUESSING = 0.25;
 const MEASUREMENT = /^\d+\.\d+$/;
 const SHORTEST_TEMPLATE = 12;
 
-export function valueIn(situation: Situation, { inputs, compute }: Formula): string | undefined {
+function valueIn(situation: Situation, { inputs, compute }: Formula): string | undefined {
   const values = inputs.map(({ name }) => situation.read(name));
   return values.includes('') ? undefined : compute(values);
 }

@@ -1,5 +1,6 @@
 import { obtain } from '../../../core/collections.js';
 import { stableId } from '../../../core/ids.js';
+import { DELETED_MARK } from '../../../core/net.js';
 import { holdsPlaceholder, replaceIds } from '../../../core/placeholders.js';
 import type { Change } from '../../../core/prediction.js';
 import type { ToolRequest } from '../../../core/predictor.js';
@@ -87,7 +88,7 @@ export class TrajectoryLearner {
     const audited = new Set(setting.requests.filter((request) => request.id !== CALL_ID && auditing.ofWrite(call.tool, request) >= LEAST_AUDITED)
       .map(({ id }) => id));
     const own = simulation.changes().filter((change) => audited.has(change.sys_id)).flatMap((change): Change[] => {
-      if (change.op === 'delete') return [{ ...change, field: 'DELETED', old: 'DELETED', new: 'DELETED' }];
+      if (change.op === 'delete') return [{ ...change, field: DELETED_MARK, old: DELETED_MARK, new: DELETED_MARK }];
       const [spelled, chance] = change.basis === 'action'
         ? [vocabulary.respell(change, setting.records), auditing.ofField(change.table, change.field)] : [change, change.confidence!];
       return spelled && chance >= LEAST_CHANCE ? [{ ...spelled, new: hide(spelled.new) }] : [];

@@ -1,7 +1,7 @@
-import { groupBy, obtain } from '../../../core/collections.js';
+import { groupBy, obtain, sum } from '../../../core/collections.js';
 import { idsIn } from '../../../core/placeholders.js';
 import type { ToolCall, ToolStep } from '../../../core/transition.js';
-import { byFrequency, sum } from '../formulas/values.js';
+import { byFrequency } from '../formulas/values.js';
 
 
 interface Profile {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../core/collections.js';
+import { auditedBoolean } from '../../../core/net.js';
 import { idsIn } from '../../../core/placeholders.js';
 import type { Difference } from '../../../core/prediction.js';
 import type { Row } from '../../../core/reader.js';
@@ -10,7 +11,7 @@ import { reportedOld, type Request, type Setting } from '../induction/scene.js';
 import type { SortedRows } from './rows.js';
 
 /** The call itself is a record of this table, so that its parameters are bound and tested like any other fields. */
-export const callTable = (tool: string): string => `call:${tool}`;
+const callTable = (tool: string): string => `call:${tool}`;
 export const CALL_ID = 'call';
 
 /** As an audit log spells it. */
@@ -19,7 +20,7 @@ function spelled(value: unknown): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'object') return 'value' in value ? spelled(value.value) : JSON.stringify(value);
   const text = String(value);
-  return text === 'true' ? '1' : text === 'false' ? '0' : text;
+  return auditedBoolean(text);
 }
 
 const rowOf = (values: object): Row => Object.fromEntries(Object.entries(values).map(([field, value]) => [field, spelled(value)]));

@@ -1,6 +1,6 @@
-import { groupBy, obtain } from '../../../core/collections.js';
+import { groupBy, obtain, sum } from '../../../core/collections.js';
+import { DELETED_MARK } from '../../../core/net.js';
 import type { Change } from '../../../core/prediction.js';
-import { sum } from '../formulas/values.js';
 import type { Bindings } from './bindings.js';
 import type { Precedent } from './precedent.js';
 import { ALWAYS, type Situation } from './situation.js';
@@ -110,7 +110,7 @@ export function predictStrays(
       : obtain(estimates, [...seenIn].map((witness) => places.get(witness)).join(), () => chanceOf(seenIn, all, now, carriesOver));
     // Where the call itself leaves no row, background rows are all that there is to get right, so a guess at them is cheap.
     if (chance < (isBackground ? LEAST_BACKGROUND_CHANCE : LEAST_CHANCE)) return [];
-    const op = row.field === 'DELETED' ? 'delete' : row.old === '' ? 'insert' : 'update';
+    const op = row.field === DELETED_MARK ? 'delete' : row.old === '' ? 'insert' : 'update';
     return [{
       op, ...row, sys_id: `${op} ${row.table}`, generated: false, basis: 'history', certain: false, confidence: Math.round(chance * 100) / 100,
       cause: [{ kind: 'history', name: `when ${cause}` }], evidence: [`Seen in ${seenIn.size} past ${seenIn.size === 1 ? 'step' : 'steps'}`],
