@@ -90,7 +90,7 @@ test('bad calls get errors, and the agent goes on', async () => {
 });
 
 test('after 15 calls the agent must submit', async () => {
-  const { requests } = await scriptedModel(({ tool_choice: choice }) => (choice.function ? SUBMITS : calls(LIST, LIST)));
+  const { requests } = await scriptedModel(({ tool_choice: choice }) => (choice ? SUBMITS : calls(LIST, LIST)));
   const { detail } = await predictWith('discovery');
   expect(detail.agent.path).toHaveLength(15);
   expect(toolResults(requests.at(-1)).slice(-2)).toEqual([expect.stringContaining('your last call'), expect.stringContaining('no calls are left')]);

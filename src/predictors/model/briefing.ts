@@ -7,7 +7,7 @@ import type { Schema } from '../../instance/schema.js';
 import { isSecretField, MASK } from '../../instance/secrets.js';
 import { fieldFromDictionary } from '../../instance/table.js';
 import { CHARACTERS_PER_TOKEN, type Message } from './endpoint/wire.js';
-import { CLOSING, TASK, TOOL_CALL_NOTE } from './task.js';
+import { AGENT_CLOSING, CLOSING, TASK, TOOL_CALL_NOTE } from './task.js';
 import { everyRule, rulesWithin } from './views/every-rule.js';
 import { actionLine, recordLine } from './views/records.js';
 import { ownRecord, surroundingsOf } from './views/surroundings.js';
@@ -37,7 +37,7 @@ function* actionText(schema: Schema, { action, user, now }: Question, own: Row |
 }
 
 /** What the agent starts from: the action and its record. */
-export function* agentQuestion(schema: Schema, question: Question, closing = CLOSING): Reading<string> {
+export function* agentQuestion(schema: Schema, question: Question, closing = AGENT_CLOSING): Reading<string> {
   const own = yield* ownRecord(question.action);
   const records = own ? [recordLine(question.action.table, own)] : [];
   return paragraphs(section('Records', records), yield* actionText(schema, question, own), closing);

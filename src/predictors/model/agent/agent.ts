@@ -109,12 +109,12 @@ class Run {
   /** When the context overflows, every tool result is cut to half the longest until the request fits. */
   private async send(request: ChatRequest): Promise<Reply> {
     this.overdue = this.toolbox.spent;
-    // Left to choose, small models answer in prose without reading anything.
-    const choice = this.overdue ? ({ type: 'function', function: { name: SUBMIT } } as const) : 'required';
+    // Never `required`: llama.cpp then forbids the end of a reply, and a model that began in prose runs on until it is cut off.
+    const choice = this.overdue && { tool_choice: { type: 'function', function: { name: SUBMIT } } as const };
     for (;;) {
       const messages = request.messages.map((message) => this.fitted(message));
       try {
-        return (this.lastReply = await this.conversation.send({ ...request, messages, tool_choice: choice }));
+        return (this.lastReply = await this.conversation.send({ ...request, messages, ...choice }));
       } catch (error) {
         const longest = Math.min(this.longestResult, Math.max(...messages.map(({ role, content }) => (role === 'tool' ? content.length : 0))));
         if (!(error instanceof ContextOverflow) || longest <= SHORTEST_RESULT) throw error;

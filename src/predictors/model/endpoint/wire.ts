@@ -16,7 +16,7 @@ export interface Message {
 export interface ChatRequest {
   messages: readonly Message[];
   tools?: readonly { type: 'function'; function: { name: string } }[];
-  tool_choice?: 'required' | { type: 'function'; function: { name: string } };
+  tool_choice?: { type: 'function'; function: { name: string } };
   response_format?: { type: 'json_schema'; json_schema: { name: string; schema: object } };
 }
 
