@@ -41,6 +41,19 @@ describe('tied rules', () => {
     expect(new Set(fees)).toEqual(new Set(['120', '110']));
   });
 
+  test("take it too when a before rule's write to another record comes first in the log", async () => {
+    const move = 'var p = current.u_pallet.getRefRecord(); p.u_load += Number(current.u_fee); p.update(); current.u_fee = 0;';
+    const payOut = { ...rule('Pay out', 'u_crate', 'before', `${WEIGHED}^u_fee>0`, move), order: '50' };
+    const unseal = rule('Unseal', 'u_crate', 'before', WEIGHED, 'current.u_sealed = false;');
+    const seals = [];
+    for (const secret of ['a', 'b', 'c', 'd']) {
+      const { predict, state } = await depot([payOut, SEAL, unseal], { secret, weights: [12, 140, 33] });
+      seals.push(state.get('u_crate', crateId(1)).u_sealed === 'true');
+      expect(valuesOf(await predict(weigh(500))).u_sealed === 'true').toBe(seals.at(-1));
+    }
+    expect(new Set(seals)).toEqual(new Set([true, false]));
+  });
+
   test('stay a plain guess without a past', async () => {
     const { predict } = await depot([ADD, DOUBLE], { weights: [] });
     expect(changeTo(await predict(weigh(500)), 'u_fee')).toMatchObject({ basis: 'executed', certain: false });

@@ -161,6 +161,13 @@ export class Replayer {
     if (isAsked(likeliest) && (likeliest === first || !first)) {
       return { place: writes.indexOf(likeliest), fields: likeliest.changes.map(({ field }) => field) };
     }
+    const sent = anchor.op === this.present.op && anchor.table === this.present.table
+      ? anchor.changes.map(({ field }) => field).filter((field) => Object.hasOwn(this.present.values ?? {}, field)) : [];
+    // Given all its fields, the anchor would start with what its before rules set, and those rules might then not fire.
+    if (first && first.id !== anchor.id && sent.length > 0) {
+      const replay = await this.run(past, actionOf(anchor, sent), {});
+      if (replay?.echoes.some((change) => change.sys_id === first.id)) return { place: writes.indexOf(anchor), fields: sent };
+    }
     let best: { write: PastWrite; derived: string[]; reached: number } | undefined;
     for (const write of unique([likeliest, first ?? anchor, ...unordered.filter(({ table }, at) => unordered[at - 1]?.table !== table), anchor])) {
       if (best && (this.halted || best.reached === unique(writes.map(({ id }) => id)).length)) break;
