@@ -1,4 +1,4 @@
-import { compareText } from '../../core/collections.js';
+import { compareText, sum } from '../../core/collections.js';
 import { systemKey, type Result, type System } from '../result.js';
 
 /** What the statistics need of one attempt at one step. */
@@ -31,6 +31,6 @@ export function attemptOf(result: Result): Attempt | undefined {
 export const inOrder = (attempts: readonly Attempt[]): Attempt[] =>
   attempts.toSorted((a, b) => compareText(systemKey(a), systemKey(b)) || compareText(a.task, b.task) || a.trial - b.trial);
 
-export const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
 export const shareOf = <T>(items: readonly T[], holds: (item: T) => boolean): number => items.filter(holds).length / items.length;

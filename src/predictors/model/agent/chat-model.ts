@@ -1,13 +1,14 @@
 import { ChatOpenAICompletions } from '@langchain/openai';
+import { isObject } from '../../../core/collections.js';
 import { answerIn, SUBMIT } from '../answer/answer.js';
-import { isRecord, jsonInText, parseArguments } from '../answer/json-in-text.js';
+import { jsonInText, parseArguments } from '../answer/json-in-text.js';
 import type { ChatRequest, Message, Reply, WireCall } from '../endpoint/wire.js';
 
 type Completing = ChatOpenAICompletions['completionWithRetry'];
 
 /** Servers without a parser for a model's tool calls pass them on as text: `<tool_call>{"name": …, "arguments": …}</tool_call>`. */
 function callsInText(text: string): Reply['calls'] {
-  return jsonInText(text).flat().filter(isRecord).flatMap(({ name, arguments: args, parameters }) => {
+  return jsonInText(text).flat().filter(isObject).flatMap(({ name, arguments: args, parameters }) => {
     const given = args ?? parameters;
     return typeof name === 'string' && given !== undefined ? [{ name, arguments: typeof given === 'string' ? given : JSON.stringify(given) }] : [];
   });
@@ -21,7 +22,7 @@ function callsOf(reply: Reply, turn: number): WireCall[] {
   const calls = answers ? [{ id: submitted?.id, name: SUBMIT, arguments: JSON.stringify(answerIn(reply) ?? {}) }] : made;
   return calls.map(({ id, name, arguments: text }, at) => {
     const args = parseArguments(text);
-    return { id: id ?? `call_${turn}_${at}`, type: 'function', function: { name: name || 'unnamed', arguments: JSON.stringify(isRecord(args) ? args : {}) } };
+    return { id: id ?? `call_${turn}_${at}`, type: 'function', function: { name: name || 'unnamed', arguments: JSON.stringify(isObject(args) ? args : {}) } };
   });
 }
 

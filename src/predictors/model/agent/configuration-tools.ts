@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OPERATIONS } from '../../../core/action.js';
 import { compareText, unique } from '../../../core/collections.js';
 import { isIn, where } from '../../../core/query/filter.js';
 import { idOf, type Row } from '../../../core/reader.js';
@@ -26,7 +27,7 @@ function unknownAmong(tables: readonly Table[], rows: readonly Row[]): Reading<L
 const listRules = defineTool({
   name: 'list_rules',
   description: 'Index of the active business rules of tables, inherited ones included, without scripts.',
-  input: { tables: names, operation: z.enum(['insert', 'update', 'delete']).optional() },
+  input: { tables: names, operation: z.enum(OPERATIONS).optional() },
   narrowing: 'Ask for fewer tables or one operation',
   *find({ tables: given, operation }, { schema }) {
     const { tables, errors } = yield* tablesNamed(schema, given);

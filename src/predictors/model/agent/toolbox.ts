@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { unique } from '../../../core/collections.js';
+import { isObject, unique } from '../../../core/collections.js';
 import { didYouMean } from '../../../core/nearest.js';
 import type { Reader } from '../../../core/reader.js';
 import { runOn } from '../../../core/reading.js';
 import { SUBMIT } from '../answer/answer.js';
-import { isRecord } from '../answer/json-in-text.js';
 import { pathStep } from '../path.js';
 import { asData } from '../views/text.js';
 import { CONFIGURATION_TOOLS } from './configuration-tools.js';
@@ -16,7 +15,7 @@ export const READING_TOOLS = [...CONFIGURATION_TOOLS, ...RECORD_TOOLS];
 /** Models often write null for an argument that they mean to leave out. */
 function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
-  return isRecord(value) ? Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== null).map(([key, inner]) => [key, withoutNulls(inner)])) : value;
+  return isObject(value) ? Object.fromEntries(Object.entries(value).filter(([, inner]) => inner !== null).map(([key, inner]) => [key, withoutNulls(inner)])) : value;
 }
 
 /** The agent's tools for one run: it answers calls, counts them against the budget, and notes what they showed. */

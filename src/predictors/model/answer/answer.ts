@@ -1,8 +1,9 @@
-import type { Operation } from '../../../core/action.js';
+import { OPERATIONS, type Operation } from '../../../core/action.js';
+import { isObject } from '../../../core/collections.js';
 import type { Outcome } from '../../../core/prediction.js';
 import type { Reply } from '../endpoint/wire.js';
 import { ModelError } from '../errors.js';
-import { isRecord, jsonInText, parseArguments } from './json-in-text.js';
+import { jsonInText, parseArguments } from './json-in-text.js';
 
 export const SUBMIT = 'submit';
 
@@ -24,7 +25,6 @@ export interface Answer {
   changes: AnsweredChange[];
 }
 
-const OPERATIONS: readonly Operation[] = ['insert', 'update', 'delete'];
 const TEXT = { type: 'string' } as const;
 
 /** What every model is asked for, as a reply's format or as `submit`'s arguments. */
@@ -56,20 +56,20 @@ export class BadAnswer extends ModelError {
 function textOf(value: unknown, place: string): string | undefined {
   if (value === undefined) return undefined;
   if (value === null) return '';
-  if (isRecord(value) && 'value' in value) return textOf(value.value, place);
+  if (isObject(value) && 'value' in value) return textOf(value.value, place);
   if (typeof value === 'object') throw new BadAnswer(`${place} must be a string`);
   return String(value);
 }
 
 /** An entry in the shape of an action, with `values`, stands for one entry for each field. */
 function spread(entry: unknown): unknown[] {
-  if (!isRecord(entry) || 'field' in entry || entry.op === 'delete' || !isRecord(entry.values)) return [entry];
+  if (!isObject(entry) || 'field' in entry || entry.op === 'delete' || !isObject(entry.values)) return [entry];
   return Object.entries(entry.values).map(([field, value]) => ({ ...entry, field, new: value }));
 }
 
 function readChange(entry: unknown, at: number): AnsweredChange {
   const place = `changes[${at}]`;
-  if (!isRecord(entry)) throw new BadAnswer(`${place} must be an object with "table", "field" and "new"`);
+  if (!isObject(entry)) throw new BadAnswer(`${place} must be an object with "table", "field" and "new"`);
   const [op, table, id, field, old, value] = ['op', 'table', 'sys_id', 'field', 'old', 'new'].map((key) => textOf(entry[key], `${place}.${key}`));
   const operation = OPERATIONS.find((name) => name === op?.toLowerCase());
   if (op && !operation) throw new BadAnswer(`${place}.op must be one of ${OPERATIONS.join(', ')}`);
@@ -90,8 +90,8 @@ function readChange(entry: unknown, at: number): AnsweredChange {
 
 /** Takes off a tool call that was written as text, or a wrapper named after the format. */
 function unwrapped(value: unknown): unknown {
-  if (Array.isArray(value)) return value.some((entry) => isRecord(entry) && entry.name === SUBMIT) ? unwrapped(value.at(-1)) : { changes: value };
-  if (!isRecord(value) || 'changes' in value) return value;
+  if (Array.isArray(value)) return value.some((entry) => isObject(entry) && entry.name === SUBMIT) ? unwrapped(value.at(-1)) : { changes: value };
+  if (!isObject(value) || 'changes' in value) return value;
   const inner = value.arguments ?? value.parameters ?? value.prediction ?? value.answer;
   return inner === undefined ? value : unwrapped(typeof inner === 'string' ? parseArguments(inner) : inner);
 }
@@ -102,8 +102,8 @@ export function answerIn({ text, calls }: Reply): Record<string, unknown> | unde
   const values = submitted ? [parseArguments(submitted.arguments)] : jsonInText(text);
   // A bare list counts only when it is all that was said: prose has brackets too.
   const bare = values.length === 1 && /^(```\w*)?\s*\[/.test((submitted?.arguments ?? text).trim());
-  const objects = values.filter((value) => bare || !Array.isArray(value) || value.some((entry) => isRecord(entry) && entry.name === SUBMIT));
-  return objects.map(unwrapped).filter(isRecord).findLast((value) => 'changes' in value || 'outcome' in value);
+  const objects = values.filter((value) => bare || !Array.isArray(value) || value.some((entry) => isObject(entry) && entry.name === SUBMIT));
+  return objects.map(unwrapped).filter(isObject).findLast((value) => 'changes' in value || 'outcome' in value);
 }
 
 /** Throws `BadAnswer`. It forgives what has one clear meaning, and guesses at nothing. */

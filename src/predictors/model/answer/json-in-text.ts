@@ -1,5 +1,3 @@
-export const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null && !Array.isArray(value);
-
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"`;
 const STRING_OR_BRACKET = new RegExp(`${STRING}|[[\\]{}]`, 'g');
 const STRING_OR_TRAILING_COMMA = new RegExp(`(${STRING})|,(?=\\s*[\\]}])`, 'g');

@@ -1,12 +1,12 @@
-import { isRecord } from '../answer/json-in-text.js';
+import { isObject } from '../../../core/collections.js';
 import { estimateTokens, type Reply } from './wire.js';
 
-const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+const recordOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const firstChoice = (body: unknown) => recordOf(listOf(recordOf(body).choices)[0]);
 const countOf = (value: unknown) => (typeof value === 'number' && value > 0 ? value : undefined);
 
-export const isCompletion = (body: unknown): boolean => isRecord(firstChoice(body).message);
+export const isCompletion = (body: unknown): boolean => isObject(firstChoice(body).message);
 
 function textOf(content: unknown): string {
   if (typeof content === 'string') return content;

@@ -1,7 +1,7 @@
 import type { AxiosError } from 'axios';
 import { retryAfter } from 'axios-retry';
+import { isObject } from '../../../core/collections.js';
 import { MINUTE, SECOND } from '../../../core/time.js';
-import { isRecord } from '../answer/json-in-text.js';
 import { ContextOverflow, ModelError, RunStopper } from '../errors.js';
 
 /** A server that asks for a longer wait is better come back to. */
@@ -50,8 +50,8 @@ export const isRefusal = (error: AxiosError): boolean => kindOf(error) === 'refu
 function quote({ response, code, message }: AxiosError): string {
   if (!response) return code ?? message;
   const body: unknown = response.data;
-  const inner = isRecord(body) ? (body.error ?? body) : body;
-  const said = isRecord(inner) ? (inner.message ?? inner.detail ?? inner) : (inner ?? '');
+  const inner = isObject(body) ? (body.error ?? body) : body;
+  const said = isObject(inner) ? (inner.message ?? inner.detail ?? inner) : (inner ?? '');
   const text = (typeof said === 'string' ? said : JSON.stringify(said)).replaceAll(/\s+/g, ' ').trim().slice(0, LONGEST_QUOTE);
   return `HTTP ${response.status}${text && `: ${text}`}`;
 }

@@ -16,16 +16,16 @@ export const ACTS_ON: Readonly<Record<string, string>> = {
   metric_definition: 'table',
 };
 
-const OPERATIONS = ['insert', 'update', 'delete', 'query'];
+const TRIGGERS = ['insert', 'update', 'delete', 'query'];
 /** Shown even at their defaults, since a model cannot be expected to know those. */
 const ALWAYS = new Set(['when', 'order']);
-const NEVER = new Set(['sys_id', 'sys_scope', 'sys_policy', 'advanced', 'api_name', 'access', ...OPERATIONS.map((operation) => `action_${operation}`)]);
+const NEVER = new Set(['sys_id', 'sys_scope', 'sys_policy', 'advanced', 'api_name', 'access', ...TRIGGERS.map((operation) => `action_${operation}`)]);
 
 export const isActive = (row: Row): boolean => row.active === undefined || isTrue(row.active);
 
-export const operationsOf = (rule: Row): string[] => OPERATIONS.filter((operation) => isTrue(rule[`action_${operation}`]));
+export const operationsOf = (rule: Row): string[] => TRIGGERS.filter((operation) => isTrue(rule[`action_${operation}`]));
 
-export const isUnreadable = (row: Row): boolean => row.sys_policy === 'protected' && !row.script;
+const isUnreadable = (row: Row): boolean => row.sys_policy === 'protected' && !row.script;
 
 /** The columns that affect behaviour, less those at their defaults. */
 export function configurationView(kind: string, stored: Row): Record<string, unknown> {
