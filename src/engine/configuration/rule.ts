@@ -1,6 +1,8 @@
 import type { Operation } from '../../core/action.js';
 import { compareText } from '../../core/collections.js';
 import { isTrue, looksNumeric } from '../../core/query/compare.js';
+import type { Term } from '../../core/query/filter.js';
+import { parseTerm, splitPieces } from '../../core/query/parse.js';
 import { idOf, type Row } from '../../core/reader.js';
 
 export const PHASES = ['before', 'after', 'async', 'display'] as const;
@@ -27,7 +29,8 @@ export interface Rule extends Scripted {
   filter: string;
   condition: string;
   roles: readonly string[];
-  template: string;
+  /** Its Set field values. */
+  template: readonly Term[];
   advanced: boolean;
   aborts: boolean;
   message: string;
@@ -65,7 +68,7 @@ export function ruleFrom(row: Row, hiddenColumns: readonly string[]): Rule {
     filter: row.filter_condition ?? '',
     condition: row.condition?.trim() ?? '',
     roles: (row.role_conditions ?? '').split(',').map((role) => role.trim()).filter(Boolean),
-    template: (row.template ?? '').replace(/^\^?EQ$/, ''),
+    template: splitPieces(row.template ?? '').flatMap((piece) => parseTerm(piece) ?? []),
     advanced: isTrue(row.advanced),
     aborts: isTrue(row.abort_action),
     message: isTrue(row.add_message) ? (row.message ?? '').replace(/<\/?[a-z][^>]*>/gi, '').trim() : '',

@@ -1,6 +1,4 @@
 import type { Cause } from '../../core/prediction.js';
-import { parseTerm, splitPieces } from '../../core/query/parse.js';
-import type { Term } from '../../core/query/filter.js';
 import { fieldOf } from '../../instance/table.js';
 import { GLOBAL } from '../configuration/library.js';
 import type { Rule, Trigger } from '../configuration/rule.js';
@@ -15,8 +13,6 @@ import type { Transaction } from './transaction.js';
 
 type RuleEntry = TraceEntry & { kind: 'rule' };
 
-const templateTerms = (template: string): Term[] => (template === '' ? [] : splitPieces(template).flatMap((piece) => parseTerm(piece) ?? []));
-
 export function ruleActor(rule: Rule, current: Cursor, trigger: Trigger): Actor {
   return {
     cause: { kind: 'rule', name: rule.name, sys_id: rule.id },
@@ -25,7 +21,7 @@ export function ruleActor(rule: Rule, current: Cursor, trigger: Trigger): Actor 
     scope: rule.scope,
     current,
     beforeWrite: rule.when === 'before' && trigger !== 'query',
-    potential: { scripts: [rule.condition, rule.script], fields: templateTerms(rule.template).map(({ field }) => field), aborts: rule.aborts, opaque: rule.unreadable },
+    potential: { scripts: [rule.condition, rule.script], fields: rule.template.map(({ field }) => field), aborts: rule.aborts, opaque: rule.unreadable },
   };
 }
 
@@ -98,7 +94,7 @@ export function refuse(tx: Transaction, cursor: Cursor, reason?: string): void {
 function applyTemplate(tx: Transaction, rule: Rule, cursor: Cursor): void {
   if (rule.when !== 'before') tx.assume('template_in_after_rule');
   else if (!compile(rule.script).blank) tx.assume('template_before_script');
-  for (const { field: name, operator, value } of templateTerms(rule.template)) {
+  for (const { field: name, operator, value } of rule.template) {
     const field = fieldOf(cursor.table, name);
     if (!field) continue;
     if (operator === '=') assign(tx, cursor, field, evaluateValue(tx, value));
@@ -121,7 +117,7 @@ export function perform(tx: Transaction, rule: Rule, cursor: Cursor): void {
     if (tx.frame.actor.beforeWrite) refuse(tx, cursor);
     return;
   }
-  if (rule.template) applyTemplate(tx, rule, cursor);
+  if (rule.template.length > 0) applyTemplate(tx, rule, cursor);
   if (rule.unreadable) tx.stop('unreadable_script', 'Its script is protected, and cannot be read.', rule.name);
   if (compile(rule.script).blank) return;
   if (!rule.advanced) tx.assume('script_without_advanced');
