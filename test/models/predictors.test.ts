@@ -89,6 +89,12 @@ test('bad calls get errors, and the agent goes on', async () => {
   expect(toolResults(requests[1])).toEqual([/no tool "update_record"/, /expected array[^]*tables/, /expected array[^]*ids/].map((fault) => expect.stringMatching(fault)));
 });
 
+test('an answer given beside a reading call waits for its result, unless that was already read', async () => {
+  const { requests } = await scriptedModel([calls(LIST, ['submit', { outcome: 'aborted', changes: [] }]), calls(LIST, ['submit', ANSWER])]);
+  expect(await predictWith('discovery')).toMatchObject({ outcome: 'committed', detail: { agent: { path: [expect.stringContaining('list_rules')] } } });
+  expect(requests.map(toolResults)).toEqual([[], [expect.stringContaining('Close parts')]]);
+});
+
 test('after 15 calls the agent must submit', async () => {
   const { requests } = await scriptedModel(({ tool_choice: choice }) => (choice ? SUBMITS : calls(LIST, LIST)));
   const { detail } = await predictWith('discovery');

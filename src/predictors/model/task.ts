@@ -17,7 +17,7 @@ export const CLOSING = "Answer with the action's values, then any other field th
 
 /** Told only how to answer, small models do so at once, in prose. */
 export const AGENT_CLOSING = `${CLOSING}
-Reply only with tool calls: first list_rules for the action's table, and last submit.`;
+Reply only with tool calls. Start with list_rules for the action's table, then read_scripts. Submit only after you have their results.`;
 
 export const agentTask = (maxCalls: number): string => `${TASK}
 Use the tools to read the rules of the action's table, then of each table that they write to.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ChatOpenAICompletions } from '@langchain/openai';
 import { isObject } from '../../../core/collections.js';
 import { answerIn, SUBMIT } from '../answer/answer.js';
@@ -14,16 +15,19 @@ function callsInText(text: string): Reply['calls'] {
   });
 }
 
-/** An answer, however it came, becomes a lone `submit`. Other calls get arguments that parse, so that their tools can say what is missing. */
-function callsOf(reply: Reply, turn: number): WireCall[] {
-  const made = reply.calls.length > 0 ? reply.calls : callsInText(reply.text);
-  const submitted = made.findLast(({ name }) => name === SUBMIT);
-  const answers = submitted !== undefined || (made.length === 0 && answerIn(reply) !== undefined);
-  const calls = answers ? [{ id: submitted?.id, name: SUBMIT, arguments: JSON.stringify(answerIn(reply) ?? {}) }] : made;
-  return calls.map(({ id, name, arguments: text }, at) => {
-    const args = parseArguments(text);
-    return { id: id ?? `call_${turn}_${at}`, type: 'function', function: { name: name || 'unnamed', arguments: JSON.stringify(isObject(args) ? args : {}) } };
-  });
+/** A call gets arguments that parse, so that its tool can say what is missing. */
+function wireCall({ id, name, arguments: text }: Reply['calls'][number], spareId: string): WireCall {
+  const args = parseArguments(text);
+  return { id: id ?? spareId, type: 'function', function: { name: name || 'unnamed', arguments: JSON.stringify(isObject(args) ? args : {}) } };
+}
+
+/** An answer, however it came, becomes a lone `submit`. One given beside new reading calls was made without their results, so they go first. */
+function callsOf(reply: Reply, earlier: readonly WireCall[], turn: number): WireCall[] {
+  const made = (reply.calls.length > 0 ? reply.calls : callsInText(reply.text)).map((call, at) => wireCall(call, `call_${turn}_${at}`));
+  const submitted = made.findLast((call) => call.function.name === SUBMIT);
+  if (!submitted && (made.length > 0 || answerIn(reply) === undefined)) return made;
+  const unread = made.filter((call) => call.function.name !== SUBMIT && !earlier.some((other) => isDeepStrictEqual(other.function, call.function)));
+  return unread.length > 0 ? unread : [wireCall({ id: submitted?.id, name: SUBMIT, arguments: JSON.stringify(answerIn(reply) ?? {}) }, `call_${turn}_0`)];
 }
 
 /** The plainest form of a message, which every server takes. */
@@ -38,9 +42,10 @@ export function chatModel(model: string, send: (request: ChatRequest) => Promise
     const unlabelled = JSON.parse(JSON.stringify(tools, (key, value: unknown) => (key === '$schema' ? undefined : value))) as ChatRequest['tools'];
     const reply = await send({ messages: messages.map(plain), tools: unlabelled });
     // LangChain takes a call whose id it has seen for one that is already answered, and some servers give every call the same id.
-    const used = new Set(messages.flatMap(({ tool_calls: calls = [] }) => calls.map(({ id }) => id)));
+    const earlier = messages.flatMap(({ tool_calls: calls = [] }) => calls);
+    const used = new Set(earlier.map(({ id }) => id));
     const fresh = reply.calls.map((call) => (call.id && !used.has(call.id) && used.add(call.id) ? call : { ...call, id: undefined }));
-    const calls = callsOf({ ...reply, calls: fresh }, messages.length);
+    const calls = callsOf({ ...reply, calls: fresh }, earlier, messages.length);
     const message = { role: 'assistant', content: reply.calls.length === 0 && calls.length > 0 ? '' : reply.text, ...(calls.length > 0 && { tool_calls: calls }) };
     return { id: `reply_${messages.length}`, choices: [{ index: 0, message }] };
   }
