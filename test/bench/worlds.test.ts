@@ -175,4 +175,14 @@ describe('the folder', () => {
     writeFileSync(join(newer, 'benchmark.json'), '{"format": 2}');
     await expect(openGenerated(newer)).rejects.toThrow(/Upgrade cascade/);
   });
+
+  test('a world that has lost a case which the manifest lists is refused by name', async () => {
+    const edited = scratchFolder();
+    cpSync('fixtures/formats/benchmark', edited, { recursive: true });
+    const file = join(edited, 'world-001', 'cases.json');
+    const stored = JSON.parse(readFileSync(file, 'utf8'));
+    const [lost, ...cases] = stored.cases;
+    writeFileSync(file, JSON.stringify({ ...stored, cases }));
+    await expect((await openGenerated(edited)).worlds[0].load()).rejects.toThrow(`has no case "${lost.name}"`);
+  });
 });

@@ -6,7 +6,7 @@ import { CascadeError, InputError, messageOf } from '../../core/errors.js';
 import { checkFormat } from '../../instance/check-format.js';
 import { readBytes, readJson } from '../../instance/files/text.js';
 import type { Benchmark } from '../benchmark.js';
-import type { Manifest } from './benchmark.schema.js';
+import type { Manifest, WorldSummary } from './benchmark.schema.js';
 import { openWorld, type StoredTransition, type StoredWorld } from './stored.js';
 
 const MANIFEST = 'benchmark.json';
@@ -34,6 +34,16 @@ async function readWorld(folder: string): Promise<StoredWorld> {
   };
 }
 
+/** A run is planned from the manifest alone, so a world that was edited by hand must still hold what that lists. */
+async function readListedWorld(folder: string, { name, cases: listed }: WorldSummary): Promise<StoredWorld> {
+  const world = await readWorld(join(folder, name));
+  const lengths = new Map(world.cases.cases.map((held) => [held.name, held.steps.length]));
+  const odd = listed.find((entry) => lengths.get(entry.name) !== entry.steps);
+  if (!odd) return world;
+  const fault = `${join(folder, name, 'cases.json')} has no case "${odd.name}" with the steps that ${MANIFEST} lists.`;
+  throw new InputError('EDITED_BENCHMARK', `${fault} Make the two agree, or generate the folder again. To run only some cases, use --slice or --limit.`);
+}
+
 /** A generated folder as a benchmark. A world is read only when it is asked for. */
 export async function openGenerated(folder: string): Promise<Benchmark> {
   const { worlds } = await readManifest(folder);
@@ -44,7 +54,7 @@ export async function openGenerated(folder: string): Promise<Benchmark> {
     name: basename(resolve(folder)),
     truth: 'mock',
     fingerprint: hash.digest('hex'),
-    worlds: worlds.map(({ name, cases }) => ({ name, cases, load: async () => openWorld(await readWorld(join(folder, name))) })),
+    worlds: worlds.map((world) => ({ name: world.name, cases: world.cases, load: async () => openWorld(await readListedWorld(folder, world)) })),
     trajectories: [],
   };
 }
