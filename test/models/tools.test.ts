@@ -16,6 +16,12 @@ test("list_rules gives an operation's active rules, inherited ones too, without 
   expect(rules.map(({ name, script }) => [name, script])).toEqual([['Close parts', undefined], ['Log work', undefined]]);
 });
 
+test('a long result is not given twice', async () => {
+  const tools = toolbox(workshop({ tables: { sys_script: noisyRules(20).tables.sys_script.map((rule) => ({ ...rule, collection: 'u_job' })) } }));
+  const [first, second] = [await tools.call('list_rules', { tables: ['u_job'] }), await tools.call('list_rules', { tables: ['u_job'], offset: 0 })];
+  expect([first, second]).toEqual([expect.stringContaining('Close parts'), expect.stringMatching(/^This result is the same/)]);
+});
+
 test('read_scripts finds includes by name and script actions by event', async () => {
   expect(await objects('read_scripts', { ids: ['PartCloser', 'work.changed'] })).toMatchObject([{ kind: 'sys_script_include' }, { script: 'writeLog();' }]);
 });
@@ -72,9 +78,10 @@ test('a long index is cut between lines, and its pages hold every rule once', as
 
 test('a script longer than the limit can be read whole, and only then counts as read', async () => {
   const script = Array.from({ length: 2000 }, (_, at) => `step(${at});`).join('');
-  const tools = toolbox(workshop({ tables: { sys_script_include: [{ sys_id: id('9'), name: 'Long', script }] } }));
-  await tools.call('read_scripts', { ids: ['Long'] });
-  expect([...tools.discovered]).toEqual([]);
+  const store = workshop({ tables: { sys_script_include: [{ sys_id: id('9'), name: 'Long', script }] } });
+  const [hasty, tools] = [toolbox(store), toolbox(store)];
+  await hasty.call('read_scripts', { ids: ['Long'] });
+  expect([...hasty.discovered]).toEqual([]);
   expect(JSON.parse((await pages(tools, 'read_scripts', { ids: ['Long'] })).join('')).script).toBe(script);
   expect([...tools.discovered]).toEqual([id('9')]);
 });

@@ -12,6 +12,9 @@ import { pageOf, type ToolContext } from './tool.js';
 
 export const READING_TOOLS = [...CONFIGURATION_TOOLS, ...RECORD_TOOLS];
 
+/** Small models ask again for what they have, and a second copy of a long result would only fill their context. */
+const LONGEST_REPEATED = 600;
+
 /** Models often write null for an argument that they mean to leave out. */
 function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
@@ -25,6 +28,7 @@ export class Toolbox {
   readonly hidden = new Set<string>();
   /** By the order in which calls were made, not finished. */
   private readonly steps: string[][] = [];
+  private readonly given = new Set<string>();
 
   constructor(private readonly reader: Reader, private readonly context: ToolContext, private readonly budget: number) {}
 
@@ -55,6 +59,8 @@ export class Toolbox {
     if (findings.tables.length > 0) this.steps[at] = unique(findings.tables).map((table) => pathStep(name, table));
     for (const id of shown) this.discovered.add(id);
     for (const note of findings.hidden ?? []) this.hidden.add(note);
+    if (text.length > LONGEST_REPEATED && this.given.has(text)) return `This result is the same as one above. Read something else, or call ${SUBMIT}.${last}`;
+    this.given.add(text);
     return text + last;
   }
 }
