@@ -83,6 +83,23 @@ describe('a rule that cannot be read', () => {
     expect(valuesOf(await predict(weigh(500), hiding(SEAL, SLIP)))).toEqual({ u_weight: '500', u_sealed: 'true', u_crate: crateId(), u_text: 'Weighed at 500 kg' });
   });
 
+  test("may put a readable rule's change back", async () => {
+    const copy = rule('Charge by weight', 'u_crate', 'before', WEIGHED, 'current.u_fee = current.u_weight;');
+    const cap = { ...rule('Cap the fee', 'u_crate', 'before', 'u_fee>100', 'current.u_fee = 100;'), order: '200' };
+    const { predict, state } = await depot([copy, cap], { weights: [120, 140, 330, 260, 175, 190] });
+    state.put('u_crate', { ...state.get('u_crate', crateId()), u_fee: '100' });
+    expect(valuesOf(await predict(weigh(500), hiding(cap)))).toEqual({ u_weight: '500' });
+  });
+
+  test('leaves to a readable rule what that writes in answer to it', async () => {
+    // Every past load was under 900 and sealed its crate, so history alone would seal this one too.
+    const sealLight = rule('Seal under a light load', 'u_pallet', 'after', 'u_loadVALCHANGES^u_load<900',
+      'var c = new GlideRecord("u_crate"); c.get("u_pallet", current.sys_id); c.u_sealed = true; c.update();');
+    const { predict } = await depot([LOAD, sealLight]);
+    expect(valuesOf(await predict(weigh(500), hiding(LOAD)))).toEqual({ u_weight: '500', u_load: '1000' });
+    expect(valuesOf(await predict(weigh(50), hiding(LOAD)))).toEqual({ u_weight: '50', u_load: '100', u_sealed: 'true' });
+  });
+
   test('may be what gets a write past a readable refusal', async () => {
     const guard = { ...rule('Refuse unsealed', 'u_crate', 'before', 'u_sealed=false', 'current.setAbortAction(true);'), order: '200' };
     const { predict } = await depot([SEAL, guard]);

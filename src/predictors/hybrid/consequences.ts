@@ -11,15 +11,15 @@ import { applyChanges } from '../../instance/apply-changes.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
 import { fieldOf } from '../../instance/table.js';
 import { keeping, type Clause, type Effect } from '../learned/induction/effect.js';
-import type { Episode } from '../learned/induction/episode.js';
 import { induce } from '../learned/induction/induce.js';
 import { Records } from '../learned/induction/records.js';
 import type { Setting } from '../learned/induction/scene.js';
 import { Simulation } from '../learned/induction/simulation.js';
 import type { Archive } from './archive.js';
 import { attempt } from './attempt.js';
+import { columnKey } from './derived.js';
 import { asExpected, followedBy, isRepeat, newGaps, twinOf } from './merging.js';
-import { requestsOf } from './residue.js';
+import { requestsOf, type Residue } from './residue.js';
 import { loadNeighbourhood } from './transactions.js';
 
 /** The log holds other people's writes too. */
@@ -27,7 +27,7 @@ const DOUBT = 1.2;
 /** An effect must recur. */
 const LEAST_EXAMPLES = 2;
 const LEAST_CONFIDENCE = 0.55;
-const LEAST_ON_NEW_RECORD = 0.82;
+const LEAST_IF_TYPED = 0.82;
 const TIME_OF_DAY = /\d\d:\d\d:\d\d/;
 const ROUNDS = 4;
 const RECORDS_PER_ROUND = 12;
@@ -65,13 +65,15 @@ class Completion {
   }
 
   /** False when history has no more to add. */
-  async round(effects: readonly Effect[], number: number): Promise<boolean> {
+  async round(effects: readonly Effect[], derived: Residue['derived'], number: number): Promise<boolean> {
     const simulation = new Simulation(await this.setting(), stableId(this.job.seed, 'history', number)).run(effects);
     const known = new Map(this.changes.map((change) => [cellOf(change), change]));
-    // What else people tend to fill in on a new record looks like an effect too, though a less regular one.
-    const least = ({ op, sys_id: id }: Change) => (op === 'insert' && id === this.execution.record.sys_id ? LEAST_ON_NEW_RECORD : LEAST_CONFIDENCE);
-    const suggested = simulation.changes().filter((change) => change.basis === 'history' && change.confidence! >= least(change)
-      && !this.decided.has(cellOf(change)) && !known.get(cellOf(change))?.certain);
+    // What else people type, on a new record or over the action's own value, looks like an effect too, though a less regular one.
+    const mayBeTyped = (change: Change) =>
+      change.sys_id === this.execution.record.sys_id && (change.op === 'insert' || known.get(cellOf(change))?.basis === 'action');
+    const least = (change: Change) => (mayBeTyped(change) ? LEAST_IF_TYPED : LEAST_CONFIDENCE);
+    const suggested = simulation.changes({ withReverts: true }).filter((change) => change.basis === 'history' && change.confidence! >= least(change)
+      && !this.decided.has(cellOf(change)) && !known.get(cellOf(change))?.certain && !(change.op === 'update' && derived.has(columnKey(change))));
     const isNew = (change: Change) => change.op === 'insert' && simulation.scene.get(change.sys_id)!.origin !== undefined;
     // Only the first link of each chain is taken. The readable rules may know the rest better, and if not, the next round adds it.
     const records = [...groupBy(suggested, (change) => change.sys_id).values()].flatMap((entries) => {
@@ -79,11 +81,16 @@ class Completion {
       return entries.some(({ cause }) => cause.length === 2) && !this.inserters.has(entries[0]!.table) ? [entries] : [];
     }).filter((entries) => entries.length > 0).slice(0, RECORDS_PER_ROUND);
     for (const entries of records) {
-      const { table } = entries[0]!;
-      // A readable rule has just inserted what history also expected.
-      if (!isNew(entries[0]!) || this.inserters.get(table) !== 'rule') await this.add(entries, isNew(entries[0]!), simulation.changes());
+      if (!isNew(entries[0]!) || !(await this.wasInsertedByRule(entries))) await this.add(entries, isNew(entries[0]!), simulation.changes());
     }
     return records.length > 0;
+  }
+
+  /** A readable rule has just inserted what history also expected: a record of that table with the same fields. */
+  private async wasInsertedByRule(suggested: readonly Change[]): Promise<boolean> {
+    const { table } = suggested[0]!;
+    const filled = new Set(this.changes.filter((change) => change.op === 'insert' && change.table === table).map(({ field }) => field));
+    return this.inserters.get(table) === 'rule' && (await this.withoutDefaults(suggested)).every(({ field }) => filled.has(field));
   }
 
   /** Saves what history suggests for one record, and keeps that and all that the readable rules do about it. */
@@ -142,13 +149,13 @@ async function pastRefusal(archive: Archive, job: Job, refused: Execution, simul
   return { ...retried, changes, outcomeCertain: false, gaps: [...refused.gaps, ...newGaps(refused.gaps, retried.gaps)] };
 }
 
-export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, episodes: readonly Episode[]): Promise<Execution> {
+export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, { episodes, derived }: Residue): Promise<Execution> {
   const known = await new Completion(archive, job, first).setting();
   const focus = first.abort ? { ...known, requests: [{ ...known.requests[0]!, values: job.action.values ?? {} }] } : known;
-  const effects = keeping(induce(episodes, { doubt: DOUBT, focus }), recurs);
+  const effects = keeping(induce(episodes, { doubt: DOUBT, focus, suspects: new Set(first.gaps.flatMap(({ table }) => table ?? [])) }), recurs);
   const execution = first.abort ? await pastRefusal(archive, job, first, new Simulation(focus, job.seed).run(effects)) : first;
   if (execution.abort) return execution;
   const completion = new Completion(archive, job, execution);
-  for (let round = 0; round < ROUNDS && (await completion.round(effects, round)); round++);
+  for (let round = 0; round < ROUNDS && (await completion.round(effects, derived, round)); round++);
   return { ...execution, changes: completion.changes, gaps: completion.gaps };
 }

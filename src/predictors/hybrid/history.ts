@@ -7,7 +7,7 @@ import type { PastWrite } from './audit-log.js';
 import { Edits } from './edits.js';
 import { supportedOrder, underOrder } from './orders.js';
 import { Past, Replayer } from './replay.js';
-import { unexplainedEpisodes } from './residue.js';
+import { findResidue } from './residue.js';
 import { findTransactions } from './transactions.js';
 
 export interface Consultation {
@@ -39,8 +39,8 @@ export async function consultHistory(reader: Reader, job: Job, first: Execution)
   if (verdict) execution = underOrder(verdict.ordering === first.orders[0] ? first : await execute(reader, ordered), first.orders, verdict);
 
   if (pasts.length > 1 && (execution.outcome === 'committed' || !execution.outcomeCertain) && hidesEffects(execution)) {
-    const episodes = await unexplainedEpisodes(archive, pasts, replayer, edits, ordered, execution.abort);
-    if (episodes.length > 1) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, episodes);
+    const residue = await findResidue(archive, pasts, replayer, edits, ordered, execution.abort);
+    if (residue) execution = await (await import('./consequences.js')).withRecurringEffects(archive, ordered, execution, residue);
   }
   return { execution, open: execution.gaps.filter(({ kind }) => kind !== 'order' || !verdict) };
 }

@@ -140,6 +140,12 @@ export class Replayer {
     return known.get(key);
   }
 
+  /** Replays a transaction from one of its later writes on, with some of that write's fields as the action. */
+  async resume({ transaction: { writes } }: Past, write: PastWrite, fields: readonly string[], order: Job['order']): Promise<Replay | undefined> {
+    const rest = new Past(this.archive, { anchor: write, writes: writes.slice(writes.indexOf(write)) });
+    return this.halted ? undefined : this.run(rest, actionOf(write, fields), { order });
+  }
+
   private async run(past: Past, action: Action, job: Partial<Job>): Promise<Replay | undefined> {
     const replay = await past.replay(action, job);
     this.halted ||= replay?.execution.gaps.some(({ kind }) => kind === 'limit') || (this.archive.reader.requests ?? 0) > this.lastRequest;

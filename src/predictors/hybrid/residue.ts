@@ -8,6 +8,7 @@ import { Records } from '../learned/induction/records.js';
 import { repeatOf, type Request } from '../learned/induction/scene.js';
 import { observationsOf } from '../learned/transitions.js';
 import type { Archive } from './archive.js';
+import { derivedColumns } from './derived.js';
 import type { Edits } from './edits.js';
 import type { Past, Replay, Replayer } from './replay.js';
 
@@ -25,7 +26,11 @@ export function requestsOf(action: Omit<Request, 'values'>, changes: readonly Di
 function episodeOf(past: Past, opening: number, explained: readonly Difference[]): Episode {
   const { label, now, user, logged, rows, transaction } = past;
   const setting = { records: new Records(rows), requests: requestsOf(transaction.writes[opening]!, explained), now, user };
-  return { label, setting, observations: observationsOf(logged), refused: [], weight: 1 };
+  function turnOf(id: string, field?: string): number | undefined {
+    const turn = transaction.writes.findLastIndex((write) => write.id === id && (field ? write.changes.some((change) => change.field === field) : write.op === 'insert'));
+    return transaction.writes[turn]?.checkpoint ? turn : undefined;
+  }
+  return { label, setting, observations: observationsOf(logged), refused: [], weight: 1, turnOf };
 }
 
 /** Transactions of one pattern write the same fields in the same order, so the rules that explain a field in one do in the next. */
@@ -44,19 +49,23 @@ function wasImported(past: Past, { execution: { changes, record } }: Replay): bo
   return hasUnloggedInsert(past) && defaults.some((change) => (change.new === past.now ? stored(change) !== past.now : change.new !== 'false' && !stored(change)));
 }
 
-/**
- * The past transactions as episodes that start from all that today's readable rules reproduce of them,
- * so that only the rest is left to learn. Empty when there is no rest.
- */
-export async function unexplainedEpisodes(
+export interface Residue {
+  /** The past transactions, each starting from all that today's readable rules reproduce of it, so that only the rest is left to learn. */
+  episodes: Episode[];
+  /** The columns in that rest which readable rules write in answer to it. */
+  derived: ReadonlySet<string>;
+}
+
+/** Undefined when no rest recurs. */
+export async function findResidue(
   archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { order, user }: Job, refusal?: Cause,
-): Promise<Episode[]> {
+): Promise<Residue | undefined> {
   await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))),
     fields: ['user_name', 'name'] }]);
   const valid = new Set(await edits.unaffected(pasts.flatMap(({ transaction }) => transaction.writes)));
   const precedents = new Map<string, { past: Past; replay: Replay }>();
   const episodes: (() => Episode)[] = [];
-  let unexplained = 0;
+  const partial: { past: Past; replay: Replay }[] = [];
   for (const past of pasts) {
     if (!past.transaction.writes.every((write) => valid.has(write))) continue;
     const precedent = precedents.get(past.pattern);
@@ -69,7 +78,7 @@ export async function unexplainedEpisodes(
     const explained = precedent ? counterparts(own, precedent.past, past) : own;
     const opening = (precedent?.past ?? past).transaction.writes.findIndex(({ id }) => id === replay.execution.record.sys_id);
     episodes.push(() => episodeOf(past, opening, explained));
-    if (replay.agreed < past.logged.length) unexplained++;
+    if (replay.agreed < past.logged.length) partial.push({ past, replay });
   }
-  return unexplained > 1 ? episodes.map((make) => make()) : [];
+  return partial.length > 1 ? { episodes: episodes.map((make) => make()), derived: await derivedColumns(partial, replayer, order) } : undefined;
 }

@@ -69,7 +69,7 @@ function agreement(keyOf: (row: number) => number, { rows, wanted }: Puzzle): nu
 export function lookups(puzzle: Puzzle): Formula[] {
   const { columns, own, rows, wanted } = puzzle;
   if (new Set(wanted).size < 2) return [];
-  const varied = columns.filter(({ coding }) => coding.distinct.length > 1);
+  const varied = columns.filter(({ coding, kind }) => coding.distinct.length > 1 && kind !== 'time');
   const choices = rows.length < 8 ? [] : varied.filter(({ coding }) => coding.distinct.length <= 5).slice(0, 12);
   const ranked = [
     ...varied.map((column) => ({ keys: [column], score: agreement((row) => column.coding.codes[row]!, puzzle) - column.variable.cost })),

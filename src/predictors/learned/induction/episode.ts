@@ -26,4 +26,6 @@ export interface Episode {
   refused: readonly string[];
   /** How much it counts beside the others. */
   weight: number;
+  /** Where a log shows it: the place, among the transaction's saves, of the last to change a field, or of the one that inserted a record. */
+  turnOf?: (id: string, field?: string) => number | undefined;
 }

@@ -17,6 +17,8 @@ export interface InductionOptions {
   doubt?: number;
   /** The one transaction that will be predicted. Effects that it cannot set off are not looked for. */
   focus?: Setting;
+  /** The tables on which something unknown is known to run. Their events are the likelier causes. */
+  suspects?: ReadonlySet<string>;
 }
 
 interface Proposal {
@@ -31,6 +33,12 @@ const MARGIN = 0.12;
 /** Of two links of a chain that explain a change about equally well, the one that the focus goes through is the useful one. */
 const OUT_OF_FOCUS = 0.85;
 
+/** A cause is saved before its effects, so where the order of saves is known, the earliest change is explained first. */
+const LATE = 0.4;
+
+/** A table on which nothing is hidden seldom sets a hidden effect off. */
+const UNSUSPECTED = 0.7;
+
 const GOOD = 0.82;
 
 const byQuality = (a: Proposal, b: Proposal): number => b.quality - a.quality;
@@ -40,8 +48,12 @@ const explanationKey = ({ name, ends }: Slot, { trigger, sites }: Exhibits): str
 const scoreOf = ({ score, foreseen, due, exhibits }: Explanation, foresight: number): number =>
   (score + foreseen * foresight) * (1 - Math.min(0.9, pathCost(exhibits.trigger) / due));
 
-const proposalOf = (slot: Slot, explanation: Explanation): Proposal =>
-  ({ slot, explanation, quality: (scoreOf(explanation, 1) / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / slot.ends.length) });
+function proposalOf(slot: Slot, explanation: Explanation): Proposal {
+  const { ends } = slot;
+  const lateness = ends.filter(({ lesson, loose }) => lesson.isLate(loose)).length / ends.length;
+  const quality = (scoreOf(explanation, 1) / (explanation.due + 0.3)) * (0.75 + (0.25 * explanation.dueSites) / ends.length) * (1 - LATE * lateness);
+  return { slot, explanation, quality };
+}
 
 const stampOf = ({ ends }: Slot): number => sum(ends.map(({ lesson }) => lesson.scene.version + 1));
 
@@ -163,9 +175,12 @@ class Induction {
   }
 
   private propose(slot: Slot): Proposal | undefined {
-    const favour = ({ table, event }: Trigger) => (this.focus?.saw(table, event) === false ? OUT_OF_FOCUS : 1);
+    const isAside = ({ table, event }: Trigger) => this.focus?.saw(table, event) === false;
+    const isCleared = ({ table, event }: Trigger) => this.options.suspects?.has(table) === false && !event.startsWith('#insert');
+    const favour = (trigger: Trigger) => (isAside(trigger) ? OUT_OF_FOCUS : 1) * (isCleared(trigger) ? UNSUSPECTED : 1);
     const triggers = likelyTriggers(slot, (trigger) => this.witnessesOf(trigger), (key) => this.accepted.has(`${slot.name} ${key}`), favour);
-    if (triggers.every((trigger) => favour(trigger) < 1)) return undefined;
+    // Explaining a change that the focus has too brings more lessons to bear on what follows from it.
+    if (triggers.every(isAside) && !this.focus?.saw(slot.ends[0]!.loose.table, slot.field)) return undefined;
     let best: { explanation: Explanation; score: number } | undefined;
     for (const trigger of triggers) {
       const exhibits = this.exhibitsOf(trigger);

@@ -8,6 +8,7 @@ export interface Loose {
   table: string;
   field: string;
   target?: Entity;
+  turn?: number | undefined;
 }
 
 const refersTo = ({ facts }: Observation, { id }: Entity): boolean => [...facts.values()].some(({ value }) => value === id);
@@ -63,11 +64,17 @@ export class Lesson {
   }
 
   get loose(): readonly Loose[] {
+    const { turnOf } = this.episode;
     return (this.looseEnds ??= [
-      ...[...this.unborn].flatMap(([field, rows]) => (rows.length > 0 ? [{ table: '', field }] : [])),
+      ...[...this.unborn].flatMap(([field, rows]) => (rows.length > 0 ? [{ table: '', field, turn: turnOf?.(rows[0]!.id) }] : [])),
       ...[...new Set([...this.scene.touched, ...[...this.observed.keys()].flatMap((id) => this.scene.get(id) ?? [])])]
-        .flatMap((target) => this.looseFields(target).map((field) => ({ table: target.table, field, target }))),
+        .flatMap((target) => this.looseFields(target).map((field) => ({ table: target.table, field, target, turn: turnOf?.(target.id, field) }))),
     ]);
+  }
+
+  /** Another change that nothing accounts for was saved before this one, and so may be its cause. */
+  isLate({ turn }: Loose): boolean {
+    return turn !== undefined && this.loose.some((other) => other.turn !== undefined && other.turn < turn);
   }
 
   /** Everything that has happened so far and could have set off a loose change, by key. */

@@ -42,7 +42,7 @@ export class Simulation {
   }
 
   /** The net difference, with every change that any effect suggests. The requests' own changes have the basis `action`. */
-  changes(): Change[] {
+  changes({ withReverts = false } = {}): Change[] {
     const inserted = new Set(this.scene.touched.filter(({ origin }) => origin).map(({ id }) => id));
     return this.scene.touched.filter(({ refused, op }) => !refused || op !== 'insert').flatMap((entity) => {
       const record = { op: entity.refused ? 'update' : entity.op!, table: entity.table, sys_id: entity.id };
@@ -51,7 +51,7 @@ export class Simulation {
       return [...entity.written].flatMap(([field, value]) => {
         if (entity.refused && !this.beliefs.get(entity)!.has(field)) return [];
         const old = entity.written.get(reportedOld(field)) ?? entity.old(field);
-        if (columnOf(field) === '' || field.endsWith(reportedOld('')) || (old === value && !holdsPlaceholder(value))) return [];
+        if (columnOf(field) === '' || field.endsWith(reportedOld('')) || (old === value && !holdsPlaceholder(value) && !withReverts)) return [];
         const generated = holdsPlaceholder(value) || idsIn(value).some((id) => inserted.has(id));
         return [{ ...record, field: columnOf(field), old, new: value, generated, ...this.grounds(entity, field) }];
       });
