@@ -1,4 +1,5 @@
-import type { AggregateResult, Aggregation, Read, Reader, ReadResult } from './reader.js';
+import { is, where } from './query/filter.js';
+import type { AggregateResult, Aggregation, Read, Reader, ReadResult, Row } from './reader.js';
 
 export type Request = { reads: readonly Read[] } | { aggregation: Aggregation };
 export type Answer = readonly ReadResult[] | AggregateResult;
@@ -15,6 +16,10 @@ export function* readAll(reads: readonly Read[]): Reading<readonly ReadResult[]>
 
 export function* readOne(read: Read): Reading<ReadResult> {
   return (yield* readAll([read]))[0]!;
+}
+
+export function* readRow(table: string, id: string): Reading<Row | undefined> {
+  return (yield* readOne({ table, filter: where(is('sys_id', id)) })).rows[0];
 }
 
 export function* aggregate(aggregation: Aggregation): Reading<AggregateResult> {

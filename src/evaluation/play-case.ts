@@ -2,7 +2,7 @@
 import type { Case, Step, World } from '../bench/benchmark.js';
 import type { Action } from '../core/action.js';
 import type { Change, Difference } from '../core/prediction.js';
-import { is, where } from '../core/query/filter.js';
+import { readRow, runOn } from '../core/reading.js';
 import type { Reader } from '../core/reader.js';
 import { withSight } from '../instance/sight.js';
 import { PredictedState } from '../predictors/rollout.js';
@@ -23,7 +23,7 @@ export interface Stage {
 const LOST_RECORD = { kind: 'lost_record', message: "The action's record does not exist in the state that the earlier predictions left." };
 
 async function lacksRecord(state: Reader, { op, table, sys_id: id = '' }: Action): Promise<boolean> {
-  return op !== 'insert' && (await state.read([{ table, filter: where(is('sys_id', id)) }]))[0]!.rows.length === 0;
+  return op !== 'insert' && !(await runOn(state, readRow(table, id)));
 }
 
 async function ask(play: Play, { action, now, user }: Step, step: number, state: Reader, rules: RuleWatch) {

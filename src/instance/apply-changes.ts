@@ -1,9 +1,8 @@
 import { groupBy } from '../core/collections.js';
 import { stableId } from '../core/ids.js';
 import type { Difference } from '../core/prediction.js';
-import { is, where } from '../core/query/filter.js';
 import { classOf, type Row } from '../core/reader.js';
-import { readOne, runOn } from '../core/reading.js';
+import { readRow, runOn } from '../core/reading.js';
 import type { WritableReader } from './layer.js';
 import { Schema } from './schema.js';
 import { fieldOf, isJournal } from './table.js';
@@ -28,7 +27,7 @@ export async function applyChanges(state: WritableReader, changes: readonly Diff
   for (const entries of groupBy(changes, (change) => `${change.table} ${change.sys_id}`).values()) {
     const { table: name, sys_id: id } = entries[0]!;
     const inserted = entries.some(({ op }) => op === 'insert');
-    const [before] = inserted ? [] : (await runOn(state, readOne({ table: name, filter: where(is('sys_id', id)) }))).rows;
+    const before = inserted ? undefined : await runOn(state, readRow(name, id));
     if (!inserted && !before) continue;
     const table = await runOn(state, schema.table(before ? classOf(name, before) : name));
     if (entries.some(({ op }) => op === 'delete')) {

@@ -4,7 +4,7 @@ import { isSysId } from '../core/ids.js';
 import { didYouMean } from '../core/nearest.js';
 import { is, where, type Term } from '../core/query/filter.js';
 import { classOf, idOf, type Reader, type Row } from '../core/reader.js';
-import { readAll, readOne, runOn, type Reading } from '../core/reading.js';
+import { readAll, readOne, readRow, runOn, type Reading } from '../core/reading.js';
 import { builtInTableNames } from './built-in/tables.js';
 import { CONFIGURATION_TABLES } from './platform-tables.js';
 import { hiddenReason, Schema } from './schema.js';
@@ -84,8 +84,8 @@ function* resolved(schema: Schema, action: Action): Reading<Action> {
   if (op === 'insert') {
     for (const name of Object.keys(values)) checkField(table, name);
     if (!key) return action;
-    const { rows } = yield* readOne({ table: table.name, filter: where(is('sys_id', key)) });
-    if (rows.length > 0) throw new InputError('DUPLICATE_RECORD', `${table.name} already has a record with the sys_id ${key}. Update it, or insert another.`);
+    const taken = yield* readRow(table.name, key);
+    if (taken) throw new InputError('DUPLICATE_RECORD', `${table.name} already has a record with the sys_id ${key}. Update it, or insert another.`);
     return { ...action, sys_id: key };
   }
   if (!key) throw new InputError('BAD_ACTION', `To ${op} a record, name it with "sys_id": its sys_id, its number or its display value.`);

@@ -3,9 +3,8 @@ import { stableId } from '../core/ids.js';
 import { auditedBoolean, DELETED_MARK } from '../core/net.js';
 import { BOOKKEEPING_FIELDS, makePrediction, type Change, type Notice, type Prediction } from '../core/prediction.js';
 import type { PredictionRequest, Predictor } from '../core/predictor.js';
-import { is, where } from '../core/query/filter.js';
 import { classOf } from '../core/reader.js';
-import { readOne, runOn } from '../core/reading.js';
+import { readRow, runOn } from '../core/reading.js';
 
 const NO_RULES_READ: Notice = { kind: 'not_read', message: 'The echo predictor repeats the action and reads no rules, so any side effect is unknown.' };
 
@@ -20,7 +19,7 @@ const echoed = (changes: Change[]): Prediction => makePrediction({ changes, gaps
 
 async function ownDifference({ action, reader, step }: PredictionRequest): Promise<Change[]> {
   const { op, table, sys_id: id = stableId('echo', step, JSON.stringify(action)) } = action;
-  const [row] = op === 'insert' ? [] : (await runOn(reader, readOne({ table, filter: where(is('sys_id', id)) }))).rows;
+  const row = op === 'insert' ? undefined : await runOn(reader, readRow(table, id));
   // Without a dictionary, only the new value can tell that a column which the row omits is a false boolean.
   const stored = (field: string, value: string) => (row ? (row[field] ?? (value === 'true' || value === 'false' ? 'false' : '')) : '');
   const edits = givenValues(action).map(([field, value]) => ({ field, old: stored(field, value), new: value })).filter((edit) => edit.old !== edit.new);

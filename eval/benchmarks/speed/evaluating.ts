@@ -5,7 +5,7 @@ import { chromium } from 'playwright-core';
 import { probed, probedMemory, runNode, scratch, timeMs, type Finding } from './measure.js';
 
 /** Scored steps in a world of the default size, near enough to choose a number of worlds. The table gives the real counts. */
-const STEPS_PER_WORLD = 125;
+const STEPS_PER_WORLD = 186;
 
 async function generateAndEvaluate(transitions: number) {
   const [data = '', run = ''] = ['data', 'run'].map((name) => join(scratch, `${name}-${transitions}`));

@@ -1,5 +1,5 @@
 import type { Action } from '../../core/action.js';
-import { is, where } from '../../core/query/filter.js';
+import { readRow, runOn } from '../../core/reading.js';
 import type { Reader, Row } from '../../core/reader.js';
 import type { Execution } from '../../engine/execution.js';
 import type { Stamp } from '../../instance/apply-changes.js';
@@ -18,10 +18,7 @@ export interface Played {
   execution: Execution;
 }
 
-export async function findRow(state: Reader, table: string, id: string): Promise<Row | undefined> {
-  const [result] = await state.read([{ table, filter: where(is('sys_id', id)) }]);
-  return result!.rows[0];
-}
+export const findRow = (state: Reader, table: string, id: string): Promise<Row | undefined> => runOn(state, readRow(table, id));
 
 /** Undefined when the move's record is gone, or its result is flawed. */
 export async function play(state: Reader, { action, now, user }: Move, secret: string): Promise<Played | undefined> {

@@ -2,7 +2,6 @@ import { unescape } from 'node:querystring';
 import type { Notice } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import { is, where } from '../../core/query/filter.js';
-import type { Row } from '../../core/reader.js';
 import { readOne, runOn, type Reading } from '../../core/reading.js';
 import { parseTime } from '../../core/time.js';
 import { Schema } from '../../instance/schema.js';
@@ -87,10 +86,6 @@ export class Call {
 
   *property(name: string): Reading<string | undefined> {
     return (yield* readOne({ table: 'sys_properties', filter: where(is('name', name)) })).rows[0]?.value;
-  }
-
-  *row(table: string, id: string): Reading<Row | undefined> {
-    return (yield* readOne({ table, filter: where(is('sys_id', id)) })).rows[0];
   }
 
   /** The table that the path names, or the refusal that the instance would give. */

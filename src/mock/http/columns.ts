@@ -1,7 +1,7 @@
 import { unique } from '../../core/collections.js';
 import type { Path } from '../../core/query/filter.js';
 import { classOf, idOf, type Row } from '../../core/reader.js';
-import { readOne, type Reading } from '../../core/reading.js';
+import { readOne, readRow, type Reading } from '../../core/reading.js';
 import { bindPath } from '../../instance/bind.js';
 import { isJournal, isReference, storedValue, type Field, type Table } from '../../instance/table.js';
 import type { Call } from './call.js';
@@ -50,7 +50,7 @@ export function* holderOf(call: Call, row: Row, { path }: Column): Reading<Row |
   let holder: Row | undefined = row;
   for (const [hop, table] of (path.through ?? []).entries()) {
     const id: string | undefined = holder?.[names[hop]!];
-    const next: Row | undefined = id ? yield* call.row(table, id) : undefined;
+    const next: Row | undefined = id ? yield* readRow(table, id) : undefined;
     holder = next && (yield* call.access.shown(table, next));
   }
   return holder;

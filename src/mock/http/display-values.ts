@@ -1,6 +1,6 @@
 import { is, where } from '../../core/query/filter.js';
 import { idOf } from '../../core/reader.js';
-import { readOne, type Reading } from '../../core/reading.js';
+import { readOne, readRow, type Reading } from '../../core/reading.js';
 import { formatTime, HOUR, parseTime } from '../../core/time.js';
 import { displayValue } from '../../instance/display.js';
 import { isReference, type Field, type Table } from '../../instance/table.js';
@@ -50,7 +50,7 @@ export class DisplayValues {
     if (isReference(field)) {
       const { displayField } = yield* this.call.schema.table(field.reference);
       const names = [displayField, ...(field.reference === 'sys_user' ? ['user_name'] : [])].map((name) => is(name, text));
-      const [row] = (yield* this.call.row(field.reference, text)) ? [] : (yield* readOne({ table: field.reference, filter: where(names), limit: 1 })).rows;
+      const [row] = (yield* readRow(field.reference, text)) ? [] : (yield* readOne({ table: field.reference, filter: where(names), limit: 1 })).rows;
       return row ? (row[field.referenceKey] ?? idOf(row)) : text;
     }
     const choices = yield* this.call.schema.choices(table, field);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sortRows } from '../../core/query/match.js';
 import type { Filter, Sort } from '../../core/query/filter.js';
 import type { Row } from '../../core/reader.js';
-import { aggregate, readOne, type Reading } from '../../core/reading.js';
+import { aggregate, readOne, readRow, type Reading } from '../../core/reading.js';
 import { loadReferences } from '../../instance/references.js';
 import type { Table } from '../../instance/table.js';
 import type { Call } from './call.js';
@@ -86,7 +86,7 @@ export function* listRecords(call: Call, name: string, version: string | undefin
 
 /** A record that the account may see. */
 export function* visibleRecord(call: Call, table: Table, id: string): Reading<Row> {
-  const row = yield* call.row(table.name, id);
+  const row = yield* readRow(table.name, id);
   if (!row || !(yield* call.access.shown(table.name, row))) throw noRecord();
   return row;
 }

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.js';
 import { BOOKKEEPING_FIELDS } from '../../core/prediction.js';
 import { is, where } from '../../core/query/filter.js';
 import { classOf, idOf, type Row } from '../../core/reader.js';
-import { readOne, type Reading } from '../../core/reading.js';
+import { readOne, readRow, type Reading } from '../../core/reading.js';
 import type { Execution } from '../../engine/execution.js';
 import { fieldOf, type Table } from '../../instance/table.js';
 import type { Call } from './call.js';
@@ -61,7 +61,7 @@ async function perform(call: Call, action: Action): Promise<Execution> {
   }
   const execution = await mock.perform(action, { now, user: await call.run(actingUser(call)), explore: false }).catch(async (error: unknown) => {
     // A write that was ahead in the queue may have deleted the record.
-    if (action.op !== 'insert' && !(await call.run(call.row(action.table, action.sys_id!)))) throw noRecord();
+    if (action.op !== 'insert' && !(await call.run(readRow(action.table, action.sys_id!)))) throw noRecord();
     throw error instanceof InputError ? failed(error.message) : error;
   });
   if (execution.gaps.length > 0) logged.gaps = execution.gaps;
@@ -72,7 +72,7 @@ async function perform(call: Call, action: Action): Promise<Execution> {
 function* writtenReply(call: Call, table: Table, { record, writes = [] }: Execution, status: number, headers: Record<string, string> = {}): Reading<Response> {
   if (call.request.headers.get('X-no-response-body')?.toLowerCase() === 'true') return new Response(null, { status, headers });
   // A rule may have deleted the record again.
-  const row: Row | undefined = (yield* call.row(table.name, record.sys_id)) ?? writes.findLast((write) => write.sys_id === record.sys_id && write.after)?.after;
+  const row: Row | undefined = (yield* readRow(table.name, record.sys_id)) ?? writes.findLast((write) => write.sys_id === record.sys_id && write.after)?.after;
   const [result = {}] = yield* replyRows(call, table, row ? [row] : []);
   return json({ result }, status, headers);
 }
@@ -81,7 +81,7 @@ export async function insertRecord(call: Call, name: string): Promise<Response> 
   const table = await call.run(call.table(name));
   const sent = await sentRecord(call);
   const id = asText(sent.sys_id);
-  if (id && (await call.run(call.row(table.lineage.at(-1)!, id)))) throw failed(`Error during insert of ${name}: the sys_id ${id} is taken`);
+  if (id && (await call.run(readRow(table.lineage.at(-1)!, id)))) throw failed(`Error during insert of ${name}: the sys_id ${id} is taken`);
   const execution = await perform(call, { op: 'insert', table: name, ...(id && { sys_id: id }), values: await call.run(writableValues(call, table, sent)) });
   const location = `${call.url.origin}${call.url.pathname.replace(/\/$/, '')}/${encodeURIComponent(execution.record.sys_id)}`;
   return call.run(writtenReply(call, table, execution, 201, { Location: location }));

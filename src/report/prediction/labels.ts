@@ -1,9 +1,8 @@
 import { groupBy } from '../../core/collections.js';
 import { CascadeError } from '../../core/errors.js';
 import type { Difference } from '../../core/prediction.js';
-import { is, where } from '../../core/query/filter.js';
 import type { Reader } from '../../core/reader.js';
-import { readOne, runOn, together, type Reading } from '../../core/reading.js';
+import { readRow, runOn, together, type Reading } from '../../core/reading.js';
 import type { RecordKey } from '../../engine/execution.js';
 import { displayValue, recordLabel } from '../../instance/display.js';
 import { OverlayReader } from '../../instance/overlay-reader.js';
@@ -72,7 +71,7 @@ export class Labels {
   }
 
   private *labelRecord(schema: Schema, table: Table, id: string): Reading<void> {
-    const [row] = (yield* readOne({ table: table.name, filter: where(is('sys_id', id)) })).rows;
+    const row = yield* readRow(table.name, id);
     if (!row) return;
     // A table with no display field is mostly a link between two others, such as a user and a group.
     const links = [...table.fields.values()].filter(isReference).slice(0, 2).map((field) => displayValue(schema, table, field, row[field.name] ?? ''));

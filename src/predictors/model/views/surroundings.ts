@@ -1,8 +1,8 @@
 import type { Action } from '../../../core/action.js';
 import { compareText, unique } from '../../../core/collections.js';
-import { is, isIn, where } from '../../../core/query/filter.js';
+import { isIn, where } from '../../../core/query/filter.js';
 import { classOf, idOf, type Read, type Row } from '../../../core/reader.js';
-import { readAll, readOne, together, type Reading } from '../../../core/reading.js';
+import { readAll, readOne, readRow, together, type Reading } from '../../../core/reading.js';
 import { platformTable } from '../../../instance/platform-tables.js';
 import { configurationRead, type Schema } from '../../../instance/schema.js';
 import { isReference, type Table } from '../../../instance/table.js';
@@ -25,7 +25,7 @@ export interface Surroundings {
 }
 
 export function* ownRecord({ op, table, sys_id: id }: Action): Reading<Row | undefined> {
-  return op === 'insert' || !id ? undefined : (yield* readOne({ table, filter: where(is('sys_id', id)) })).rows[0];
+  return op === 'insert' || !id ? undefined : yield* readRow(table, id);
 }
 
 /** Nearly every record names a user or a group, so what lies behind one says little about an action elsewhere. */
