@@ -46,6 +46,7 @@ const worldSummary = z.looseObject({
   transitions: z.int(),
   counts: counts.describe('Cases by level, depth and outcome, and pairs by shift'),
   cases: z.array(z.looseObject({ name: z.string(), steps: z.int() })),
+  short_of_quota: z.boolean().optional().describe('No attempt had every slice and quota, and the last was kept'),
 });
 
 const manifest = z.looseObject({ format, seed: z.int(), worlds: z.array(worldSummary) });

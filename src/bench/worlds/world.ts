@@ -107,8 +107,9 @@ async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld 
   }, random);
   const listed = cases.cases.map(({ name, steps }) => ({ name, steps: steps.length }));
   const described = { name: order.name, industry: order.industry.title, process: vocabulary.process, shape: composition.shape, ...summariseApp(app) };
+  const counted = { transitions: transitions.length, counts: countCases(cases.cases), cases: listed };
   return {
-    summary: { ...described, transitions: transitions.length, counts: countCases(cases.cases), cases: listed },
+    summary: { ...described, ...counted, ...(!meetsQuotas(cases.cases) && { short_of_quota: true }) },
     stored: { instance: { tables: state.toTables() }, unseen, cases, history: async () => transitions },
   };
 }
@@ -116,7 +117,7 @@ async function attemptWorld(order: WorldOrder, seed: string): Promise<MadeWorld 
 /** Makes a world, starting again when its cases fall short of the quotas. After a few attempts it settles for the last whole one. */
 export async function makeWorld(order: WorldOrder): Promise<MadeWorld> {
   let world: MadeWorld | undefined;
-  for (let attempt = 1; attempt <= ATTEMPTS && !(world && meetsQuotas(world.stored.cases.cases)); attempt++) {
+  for (let attempt = 1; attempt <= ATTEMPTS && (!world || world.summary.short_of_quota); attempt++) {
     world = (await attemptWorld(order, stableId(order.seed, attempt))) ?? world;
   }
   if (world) return world;
