@@ -124,7 +124,7 @@ export class Sandbox {
   }
 
   /** Forgets everything that scripts did. No script may be running. */
-  reset(host: SandboxHost): void {
+  reset(host?: SandboxHost): void {
     this.host = host;
     if (!this.dirty) return;
     for (const part of this.image.parts) this.heap.set(part.bytes, part.start);

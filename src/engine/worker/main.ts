@@ -29,4 +29,9 @@ function perform(task: Task, sandbox: Sandbox): WorkerMessage {
   }
 }
 
-parentPort!.on('message', async (task: Task) => parentPort!.postMessage(perform(task, await loading)));
+parentPort!.on('message', async (task: Task) => {
+  const sandbox = await loading;
+  parentPort!.postMessage(perform(task, sandbox));
+  // Done now, this overlaps with the caller's work on the result.
+  sandbox.reset();
+});
