@@ -83,6 +83,13 @@ describe('a rule that cannot be read', () => {
     expect(valuesOf(await predict(weigh(500), hiding(SEAL, SLIP)))).toEqual({ u_weight: '500', u_sealed: 'true', u_crate: crateId(), u_text: 'Weighed at 500 kg' });
   });
 
+  test("may put the action's own value back", async () => {
+    const keep = rule('Keep the weight', 'u_crate', 'after', 'u_weight>1',
+      'var c = new GlideRecord("u_crate"); c.get(current.sys_id); c.u_weight = 1; c.u_sealed = true; c.update();');
+    const { predict } = await depot([keep]);
+    expect(valuesOf(await predict(weigh(500), hiding(keep)))).toEqual({ u_sealed: 'true' });
+  });
+
   test("may put a readable rule's change back", async () => {
     const copy = rule('Charge by weight', 'u_crate', 'before', WEIGHED, 'current.u_fee = current.u_weight;');
     const cap = { ...rule('Cap the fee', 'u_crate', 'before', 'u_fee>100', 'current.u_fee = 100;'), order: '200' };
@@ -168,4 +175,16 @@ test('imported rows are not taken for past inserts', async () => {
   state.put('sys_dictionary', { sys_id: stableId('label'), name: 'u_crate', element: 'u_label', internal_type: 'string', active: 'true', default_value: 'new' });
   const prediction = await predict({ op: 'insert', table: 'u_crate', values: { u_weight: '5' } }, hiding(SEAL));
   expect(prediction.changes.filter(({ basis }) => basis === 'history')).toEqual([]);
+});
+
+test('rows from before the log began do not outvote the inserts since', async () => {
+  const seal = { ...SEAL, action_insert: 'true' };
+  const { predict, mock, state } = await depot([seal], { weights: [12] });
+  const crate = (weight) => ({ op: 'insert', table: 'u_crate', values: { u_weight: `${weight}` } });
+  for (const day of [2, 3, 4]) await mock.perform(crate(day * 10), { now: `2026-02-0${day} 10:00:00`, user: 'admin' });
+  for (let day = 10; day < 30; day++) {
+    const stamps = { sys_created_on: `2025-12-${day} 08:00:00`, sys_updated_on: `2025-12-${day} 08:00:00`, sys_created_by: 'admin', sys_mod_count: '0' };
+    state.put('u_crate', { sys_id: stableId('loaded', day), u_weight: '5', u_sealed: 'false', ...stamps });
+  }
+  expect(valuesOf(await predict(crate(5), hiding(seal))).u_sealed).toBe('true');
 });

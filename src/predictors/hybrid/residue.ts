@@ -2,6 +2,7 @@ import { groupBy, unique } from '../../core/collections.js';
 import { cellOf } from '../../core/net.js';
 import type { Cause, Difference } from '../../core/prediction.js';
 import { isIn, where } from '../../core/query/filter.js';
+import type { Row } from '../../core/reader.js';
 import type { Job } from '../../engine/execution.js';
 import type { Episode } from '../learned/induction/episode.js';
 import { Records } from '../learned/induction/records.js';
@@ -23,9 +24,12 @@ export function requestsOf(action: Omit<Request, 'values'>, changes: readonly Di
   });
 }
 
-function episodeOf(past: Past, opening: number, explained: readonly Difference[]): Episode {
+function episodeOf(past: Past, opening: number, explained: readonly Difference[], asked: Row): Episode {
   const { label, now, user, logged, rows, transaction } = past;
-  const setting = { records: new Records(rows), requests: requestsOf(transaction.writes[opening]!, explained), now, user };
+  const first = transaction.writes[opening]!;
+  // A value that was sent and then put back is not in the net difference, but it is what set the rest off.
+  const undoneLater = first.changes.filter((change) => Object.hasOwn(asked, change.field) && !logged.some((other) => cellOf(other) === cellOf(change)));
+  const setting = { records: new Records(rows), requests: requestsOf(first, [...undoneLater, ...explained]), now, user };
   function turnOf(id: string, field?: string): number | undefined {
     const turn = transaction.writes.findLastIndex((write) => write.id === id && (field ? write.changes.some((change) => change.field === field) : write.op === 'insert'));
     return transaction.writes[turn]?.checkpoint ? turn : undefined;
@@ -58,7 +62,7 @@ export interface Residue {
 
 /** Undefined when no rest recurs. */
 export async function findResidue(
-  archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { order, user }: Job, refusal?: Cause,
+  archive: Archive, pasts: readonly Past[], replayer: Replayer, edits: Edits, { action, order, user }: Job, refusal?: Cause,
 ): Promise<Residue | undefined> {
   await archive.load([{ table: 'sys_user', filter: where(isIn('user_name', unique([user, ...pasts.map((past) => past.user)]))),
     fields: ['user_name', 'name'] }]);
@@ -77,7 +81,7 @@ export async function findResidue(
     const own = replay.execution.abort ? replay.asked : replay.echoes;
     const explained = precedent ? counterparts(own, precedent.past, past) : own;
     const opening = (precedent?.past ?? past).transaction.writes.findIndex(({ id }) => id === replay.execution.record.sys_id);
-    episodes.push(() => episodeOf(past, opening, explained));
+    episodes.push(() => episodeOf(past, opening, explained, action.values ?? {}));
     if (replay.agreed < past.logged.length) partial.push({ past, replay });
   }
   return partial.length > 1 ? { episodes: episodes.map((make) => make()), derived: await derivedColumns(partial, replayer, order) } : undefined;

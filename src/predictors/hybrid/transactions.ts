@@ -79,6 +79,13 @@ function gather(archive: Archive, anchor: PastWrite): PastWrite[] {
   return [...gathered].sort(inTimeOrder);
 }
 
+/** Rows from before the log begins may have been loaded with no rule run, so later inserts are taken alone when there are enough. */
+function withinLog(anchors: PastWrite[], writes: readonly PastWrite[]): PastWrite[] {
+  const start = writes.reduce((least, { checkpoint, time }) => (checkpoint === '' ? least : Math.min(least, time)), Infinity);
+  const within = anchors.filter(({ op, time }) => op !== 'insert' || time >= start);
+  return within.length > 1 ? within : anchors;
+}
+
 async function findAnchors(archive: Archive, wanted: readonly Wanted[], most: number): Promise<PastWrite[]> {
   const tables = unique(wanted.map(({ table }) => table)).slice(0, TABLES_SEARCHED);
   const sample = async (some: readonly string[], limit: number) => {
@@ -96,7 +103,7 @@ async function findAnchors(archive: Archive, wanted: readonly Wanted[], most: nu
   // Where the action's own table has no history at all, the log is most likely off or closed to this account.
   const hasHistory = archive.writes.some(({ op, checkpoint }) => op === wanted[0]!.op || op !== 'insert' || checkpoint !== '');
   if (hasHistory && anchors().length < most) await sample(tables.slice(1), RECENT_OF_OTHERS);
-  return anchors();
+  return withinLog(anchors(), archive.writes);
 }
 
 /** Drops the anchors that are of no use, before anything around them is read. */
