@@ -31,6 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rank", type=int, default=16, help="of the LoRA matrices")
     parser.add_argument("--learning-rate", type=float, default=3e-4, help="at the start; it falls to zero")
     parser.add_argument("--max-tokens", type=int, default=8192, help="longer examples are skipped")
+    parser.add_argument("--bfloat16", action="store_true", help="mixed precision, faster where the hardware has it")
     parser.add_argument("--seed", type=int, default=0, help="for the order of examples and the LoRA matrices")
     return parser.parse_args()
 
@@ -66,14 +67,15 @@ def loss_on(example: Example, model: Any) -> torch.Tensor:
     return torch.nn.functional.cross_entropy(logits, torch.tensor(example.answer, device=model.device))
 
 
-def train(model: Any, examples: list[Example], steps: int, learning_rate: float) -> None:
+def train(model: Any, examples: list[Example], steps: int, learning_rate: float, bfloat16: bool) -> None:
     tuned = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(tuned, lr=learning_rate)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, start_factor=1, end_factor=0, total_iters=steps)
     started = time.monotonic()
     model.train()
     for step in range(steps):
-        loss = loss_on(examples[step % len(examples)], model)
+        with torch.autocast(model.device.type, dtype=torch.bfloat16, enabled=bfloat16):
+            loss = loss_on(examples[step % len(examples)], model)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(tuned, 1.0)
         optimizer.step()
@@ -95,7 +97,7 @@ def main() -> None:
 
     base = AutoModelForCausalLM.from_pretrained(arguments.base, dtype=torch.float32)
     model = with_lora(base, arguments.rank, arguments.layers).to("cuda" if torch.cuda.is_available() else "cpu")
-    train(model, examples, arguments.steps, arguments.learning_rate)
+    train(model, examples, arguments.steps, arguments.learning_rate, arguments.bfloat16)
     model.merge_and_unload().save_pretrained(arguments.out)
     tokenizer.save_pretrained(arguments.out)
 
