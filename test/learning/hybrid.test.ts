@@ -98,6 +98,24 @@ describe('a rule that cannot be read', () => {
     expect(valuesOf(await predict(weigh(500), hiding(cap)))).toEqual({ u_weight: '500' });
   });
 
+  test('may write another record before the action is stored', async () => {
+    const early = { ...LOAD, when: 'before' };
+    const note = rule('Note the load', 'u_pallet', 'after', 'u_loadVALCHANGES', "var s = new GlideRecord('u_slip'); s.u_text = 'Loaded'; s.insert();");
+    const { predict } = await depot([early, SEAL, note]);
+    expect(valuesOf(await predict(weigh(500), { protectedScripts: [early.sys_id] }))).toEqual({ u_weight: '500', u_sealed: 'true', u_load: '1000', u_text: 'Loaded' });
+  });
+
+  test('is not taken to replace a value that was sent, when no past save was followed by another', async () => {
+    // Sealing sets the fee and then a hidden rule doubles it, in one save. A fee that is sent is left alone.
+    const sealed = 'u_sealedCHANGESTOtrue';
+    const charge = rule('Charge for the seal', 'u_crate', 'before', sealed, 'current.u_fee = current.u_weight;');
+    const double = { ...DOUBLE, filter_condition: sealed, order: '200' };
+    const { predict, mock } = await depot([charge, double]);
+    const update = (values, number) => ({ op: 'update', table: 'u_crate', sys_id: crateId(number), values });
+    for (let number = 1; number <= 6; number++) await mock.perform(update({ u_sealed: 'true' }, number), { now: `2026-02-1${number} 10:00:00`, user: 'admin' });
+    expect(valuesOf(await predict(update({ u_fee: '70' }), hiding(double)))).toEqual({ u_fee: '70' });
+  });
+
   test('leaves to a readable rule what that writes in answer to it', async () => {
     // Every past load was under 900 and sealed its crate, so history alone would seal this one too.
     const sealLight = rule('Seal under a light load', 'u_pallet', 'after', 'u_loadVALCHANGES^u_load<900',
@@ -187,4 +205,16 @@ test('rows from before the log began do not outvote the inserts since', async ()
     state.put('u_crate', { sys_id: stableId('loaded', day), u_weight: '5', u_sealed: 'false', ...stamps });
   }
   expect(valuesOf(await predict(crate(5), hiding(seal))).u_sealed).toBe('true');
+});
+
+test("an audited insert's class is not taken for an effect", async () => {
+  const seal = { ...SEAL, action_insert: 'true' };
+  const { predict, mock, state } = await depot([seal], { weights: [] });
+  state.put('sys_properties', { sys_id: stableId('audit inserts'), name: 'glide.sys.audit_inserts', value: 'true' });
+  state.put('sys_db_object', { sys_id: stableId('box'), name: 'u_box', super_class: 'u_crate' });
+  state.put('sys_dictionary', { sys_id: stableId('box', 'audit'), name: 'u_box', element: '', internal_type: 'collection', audit: 'true', active: 'true' });
+  const box = (weight) => ({ op: 'insert', table: 'u_box', values: { u_weight: `${weight}` } });
+  for (const day of [2, 3, 4, 5, 6, 7]) await mock.perform(box(day * 10), { now: `2026-02-0${day} 10:00:00`, user: 'admin' });
+  const { changes } = await predict(box(5), hiding(seal));
+  expect(changes.filter(({ basis }) => basis === 'history').map(({ field }) => field)).toEqual(['u_sealed']);
 });

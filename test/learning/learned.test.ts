@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { stableId } from '../../src/core/ids.js';
 import { withSight } from '../../src/instance/sight.js';
 import { RowStore } from '../../src/instance/store.js';
+import { Records } from '../../src/predictors/learned/induction/records.js';
 import { learnedPredictor } from '../../src/predictors/learned/learned.js';
 import { nearestPredictor } from '../../src/predictors/learned/nearest.js';
 
@@ -107,4 +108,9 @@ test('with nothing to learn from, the action is repeated and the rest is a gap',
 test('nearest repeats the most similar write on the counterpart records, value and all', async () => {
   const history = [['north', 3], ['south', 8]].map(([bay, moves], at) => past(at, { pallet: { moves: `${moves}` } }, { bay }, ({ pallet }) => [['pallet', pallet, 'moves', moves, moves + 1]]));
   expect(effectsOf(await predict(history, { pallet: { moves: '41' } }, { bay: 'south' }, nearestPredictor))).toEqual(['crate.bay=south', 'pallet.moves=9']);
+});
+
+test('the latest value of a field is that of the row created last, in whatever order rows were read', () => {
+  const row = (id, created, state) => ({ table: 'u_slip', row: { sys_id: id, sys_created_on: `2026-02-0${created} 10:00:00`, u_state: state } });
+  expect(new Records([row('a', 3, 'new'), row('b', 4, ''), row('c', 1, 'old')]).latest('u_slip', 'u_state')).toBe('new');
 });

@@ -55,7 +55,9 @@ export function writesOf(table: Table, row: Row, logged: readonly Row[]): PastWr
   const saveOf = (entry: Row) => `${entry.sys_created_on} ${entry.internal_checkpoint} ${entry.record_checkpoint}`;
   const editOf = ({ fieldname: field = '', oldvalue = '', newvalue = '' }: Row) =>
     ({ field, old: oldvalue === JOURNAL_MARK ? '' : spelled(table, field, oldvalue), new: spelled(table, field, newvalue) });
-  const writes = [...groupBy(logged.filter(({ fieldname }) => fieldname !== DELETED_MARK), saveOf).values()]
+  // A new record's class is logged, but it comes with the table and is no rule's effect.
+  const isEdit = ({ fieldname, oldvalue }: Row) => fieldname !== DELETED_MARK && (fieldname !== 'sys_class_name' || Boolean(oldvalue));
+  const writes = [...groupBy(logged.filter(isEdit), saveOf).values()]
     .flatMap((entries) => writeFrom(entries[0]!.record_checkpoint === '0' ? 'insert' : 'update', table.name, idOf(row), entries[0]!, entries.map(editOf)))
     .sort(inTimeOrder);
   if (writes[0]?.op === 'insert' || (writes.length === 0 && Number(row.sys_mod_count) > 0)) return writes;

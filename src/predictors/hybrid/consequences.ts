@@ -65,15 +65,19 @@ class Completion {
   }
 
   /** False when history has no more to add. */
-  async round(effects: readonly Effect[], derived: Residue['derived'], number: number): Promise<boolean> {
+  async round(effects: readonly Effect[], { derived, rewritten }: Residue, number: number): Promise<boolean> {
     const simulation = new Simulation(await this.setting(), stableId(this.job.seed, 'history', number)).run(effects);
     const known = new Map(this.changes.map((change) => [cellOf(change), change]));
     // What else people type, on a new record or over the action's own value, looks like an effect too, though a less regular one.
     const mayBeTyped = (change: Change) =>
       change.sys_id === this.execution.record.sys_id && (change.op === 'insert' || known.get(cellOf(change))?.basis === 'action');
     const least = (change: Change) => (mayBeTyped(change) ? LEAST_IF_TYPED : LEAST_CONFIDENCE);
-    const suggested = simulation.changes({ withReverts: true }).filter((change) => change.basis === 'history' && change.confidence! >= least(change)
-      && !this.decided.has(cellOf(change)) && !known.get(cellOf(change))?.certain && !(change.op === 'update' && derived.has(columnKey(change))));
+    const isOpen = (change: Change) => {
+      const earlier = known.get(cellOf(change));
+      if (this.decided.has(cellOf(change)) || earlier?.certain) return false;
+      return change.op !== 'update' || (!derived.has(columnKey(change)) && (earlier?.basis !== 'action' || rewritten.has(columnKey(change))));
+    };
+    const suggested = simulation.changes({ withReverts: true }).filter((change) => change.basis === 'history' && change.confidence! >= least(change) && isOpen(change));
     const isNew = (change: Change) => change.op === 'insert' && simulation.scene.get(change.sys_id)!.origin !== undefined;
     // Only the first link of each chain is taken. The readable rules may know the rest better, and if not, the next round adds it.
     const records = [...groupBy(suggested, (change) => change.sys_id).values()].flatMap((entries) => {
@@ -149,13 +153,13 @@ async function pastRefusal(archive: Archive, job: Job, refused: Execution, simul
   return { ...retried, changes, outcomeCertain: false, gaps: [...refused.gaps, ...newGaps(refused.gaps, retried.gaps)] };
 }
 
-export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, { episodes, derived }: Residue): Promise<Execution> {
+export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, residue: Residue): Promise<Execution> {
   const known = await new Completion(archive, job, first).setting();
   const focus = first.abort ? { ...known, requests: [{ ...known.requests[0]!, values: job.action.values ?? {} }] } : known;
-  const effects = keeping(induce(episodes, { doubt: DOUBT, focus, suspects: new Set(first.gaps.flatMap(({ table }) => table ?? [])) }), recurs);
+  const effects = keeping(induce(residue.episodes, { doubt: DOUBT, focus, suspects: new Set(first.gaps.flatMap(({ table }) => table ?? [])) }), recurs);
   const execution = first.abort ? await pastRefusal(archive, job, first, new Simulation(focus, job.seed).run(effects)) : first;
   if (execution.abort) return execution;
   const completion = new Completion(archive, job, execution);
-  for (let round = 0; round < ROUNDS && (await completion.round(effects, derived, round)); round++);
+  for (let round = 0; round < ROUNDS && (await completion.round(effects, residue, round)); round++);
   return { ...execution, changes: completion.changes, gaps: completion.gaps };
 }

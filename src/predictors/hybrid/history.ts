@@ -17,7 +17,7 @@ export interface Consultation {
 }
 
 const TRANSACTIONS_FOR_ORDER = 6;
-const TRANSACTIONS_FOR_EFFECTS = 18;
+const TRANSACTIONS_FOR_EFFECTS = 36;
 
 const hidesEffects = ({ gaps }: Execution): boolean => gaps.some(({ kind }) => kind !== 'order');
 

@@ -118,6 +118,10 @@ function actionOf({ op, table, id, changes }: PastWrite, fields: readonly string
   };
 }
 
+/** Such a rule may have made the writes that the log has ahead of the action's own. */
+const hasUnrunBeforeRule = ({ execution: { trace, record } }: Replay): boolean =>
+  trace!.some((entry) => entry.kind === 'rule' && entry.table === record.table && entry.when === 'before' && entry.result === 'stopped');
+
 /** Runs past transactions again. The log does not say what was asked for, so that is worked out first. */
 export class Replayer {
   private readonly openings = new Map<string, Opening>();
@@ -170,21 +174,20 @@ export class Replayer {
     const sent = anchor.op === this.present.op && anchor.table === this.present.table
       ? anchor.changes.map(({ field }) => field).filter((field) => Object.hasOwn(this.present.values ?? {}, field)) : [];
     // Given all its fields, the anchor would start with what its before rules set, and those rules might then not fire.
-    if (first && first.id !== anchor.id && sent.length > 0) {
-      const replay = await this.run(past, actionOf(anchor, sent), {});
-      if (replay?.echoes.some((change) => change.sys_id === first.id)) return { place: writes.indexOf(anchor), fields: sent };
-    }
-    let best: { write: PastWrite; derived: string[]; reached: number } | undefined;
+    const fromAnchor = first && first.id !== anchor.id && sent.length > 0 ? await this.run(past, actionOf(anchor, sent), { explain: true }) : undefined;
+    if (fromAnchor?.echoes.some((change) => change.sys_id === first!.id)) return { place: writes.indexOf(anchor), fields: sent };
+    let best: { write: PastWrite; derived: string[]; reached: string[] } | undefined;
     for (const write of unique([likeliest, first ?? anchor, ...unordered.filter(({ table }, at) => unordered[at - 1]?.table !== table), anchor])) {
-      if (best && (this.halted || best.reached === unique(writes.map(({ id }) => id)).length)) break;
+      if (best && (this.halted || best.reached.length === unique(writes.map(({ id }) => id)).length)) break;
       const replay = await this.run(past, actionOf(write, write.changes.map(({ field }) => field)), { explain: true });
       if (!replay) continue;
       const { echoes, execution } = replay;
       const reached = unique(echoes.map((change) => change.sys_id));
       const derived = execution.trace!.flatMap((entry) =>
         (entry.kind === 'set' && entry.sys_id === write.id && entry.cause.at(-1)?.kind !== 'action' ? [entry.field] : []));
-      if (!best || (reached.length > best.reached && reached.includes(best.write.id))) best = { write, derived, reached: reached.length };
+      if (!best || (reached.length > best.reached.length && reached.includes(best.write.id))) best = { write, derived, reached };
     }
+    if (fromAnchor && hasUnrunBeforeRule(fromAnchor) && !best?.reached.includes(anchor.id)) return { place: writes.indexOf(anchor), fields: sent };
     const { write, derived } = best ?? { write: likeliest, derived: [] as string[] };
     const fields = write.changes.map(({ field }) => field);
     const asked = write.op === this.present.op && write.table === this.present.table

@@ -9,7 +9,7 @@ import { Records } from '../learned/induction/records.js';
 import { repeatOf, type Request } from '../learned/induction/scene.js';
 import { observationsOf } from '../learned/transitions.js';
 import type { Archive } from './archive.js';
-import { derivedColumns } from './derived.js';
+import { columnKey, derivedColumns } from './derived.js';
 import type { Edits } from './edits.js';
 import type { Past, Replay, Replayer } from './replay.js';
 
@@ -58,7 +58,12 @@ export interface Residue {
   episodes: Episode[];
   /** The columns in that rest which readable rules write in answer to it. */
   derived: ReadonlySet<string>;
+  /** The columns that one transaction saved twice. The log has only stored values, so nothing else shows a rule replacing one that was sent. */
+  rewritten: ReadonlySet<string>;
 }
+
+const rewrittenIn = ({ transaction }: Past): string[] =>
+  [...groupBy(transaction.writes.flatMap(({ changes }) => changes), cellOf).values()].filter((saves) => saves.length > 1).map(([first]) => columnKey(first!));
 
 /** Undefined when no rest recurs. */
 export async function findResidue(
@@ -84,5 +89,6 @@ export async function findResidue(
     episodes.push(() => episodeOf(past, opening, explained, action.values ?? {}));
     if (replay.agreed < past.logged.length) partial.push({ past, replay });
   }
-  return partial.length > 1 ? { episodes: episodes.map((make) => make()), derived: await derivedColumns(partial, replayer, order) } : undefined;
+  if (partial.length < 2) return undefined;
+  return { episodes: episodes.map((make) => make()), derived: await derivedColumns(partial, replayer, order), rewritten: new Set(pasts.flatMap(rewrittenIn)) };
 }

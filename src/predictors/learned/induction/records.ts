@@ -1,4 +1,4 @@
-import { groupBy, obtain } from '../../../core/collections.js';
+import { compareText, groupBy, obtain } from '../../../core/collections.js';
 import { idOf, type Row } from '../../../core/reader.js';
 
 export interface StoredRow {
@@ -11,8 +11,9 @@ export class Records {
   private readonly byId = new Map<string, StoredRow>();
   private readonly byTable = new Map<string, Row[]>();
   private readonly indexes = new Map<string, Map<string, Row[]>>();
+  private readonly latestValues = new Map<string, string>();
 
-  /** @param rows Oldest first. Of two with the same id, the first is kept. */
+  /** @param rows Oldest first, unless they say when they were created. Of two with the same id, the first is kept. */
   constructor(rows: Iterable<StoredRow>) {
     for (const stored of rows) {
       if (this.byId.has(idOf(stored.row))) continue;
@@ -36,6 +37,9 @@ export class Records {
 
   /** What the newest row that has the field holds in it. */
   latest(table: string, field: string): string {
-    return this.byTable.get(table)?.findLast((row) => row[field])?.[field] ?? '';
+    return obtain(this.latestValues, `${table}.${field}`, () => {
+      const filled = (this.byTable.get(table) ?? []).filter((row) => row[field]);
+      return filled.sort((a, b) => compareText(a.sys_created_on ?? '', b.sys_created_on ?? '')).at(-1)?.[field] ?? '';
+    });
   }
 }
