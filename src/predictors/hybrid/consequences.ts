@@ -24,6 +24,8 @@ import { loadNeighbourhood } from './transactions.js';
 
 /** The log holds other people's writes too. */
 const DOUBT = 1.2;
+/** Every update would set off an effect that is put down to no field, so that must not win for fitting the present one. */
+const ANY_WRITE = 0.8;
 /** An effect must recur. */
 const LEAST_EXAMPLES = 2;
 const LEAST_CONFIDENCE = 0.55;
@@ -156,7 +158,8 @@ async function pastRefusal(archive: Archive, job: Job, refused: Execution, simul
 export async function withRecurringEffects(archive: Archive, job: Job, first: Execution, residue: Residue): Promise<Execution> {
   const known = await new Completion(archive, job, first).setting();
   const focus = first.abort ? { ...known, requests: [{ ...known.requests[0]!, values: job.action.values ?? {} }] } : known;
-  const effects = keeping(induce(residue.episodes, { doubt: DOUBT, focus, suspects: new Set(first.gaps.flatMap(({ table }) => table ?? [])) }), recurs);
+  const suspects = new Set(first.gaps.flatMap(({ table }) => table ?? []));
+  const effects = keeping(induce(residue.episodes, { doubt: DOUBT, anyWrite: ANY_WRITE, focus, suspects }), recurs);
   const execution = first.abort ? await pastRefusal(archive, job, first, new Simulation(focus, job.seed).run(effects)) : first;
   if (execution.abort) return execution;
   const completion = new Completion(archive, job, execution);

@@ -19,6 +19,8 @@ export interface InductionOptions {
   focus?: Setting;
   /** The tables on which something unknown is known to run. Their events are the likelier causes. */
   suspects?: ReadonlySet<string>;
+  /** Below 1 to favour a change of one field, as a cause, over any write of its record. */
+  anyWrite?: number;
 }
 
 interface Proposal {
@@ -32,8 +34,6 @@ interface Proposal {
 const MARGIN = 0.12;
 /** Of two links of a chain that explain a change about equally well, the one that the focus goes through is the useful one. */
 const OUT_OF_FOCUS = 0.85;
-/** Every update is in focus, so one that is put down to no field must not win by that alone. */
-const ANY_WRITE = 0.8;
 
 /** A cause is saved before its effects, so where the order of saves is known, the earliest change is explained first. */
 const LATE = 0.4;
@@ -178,9 +178,9 @@ class Induction {
 
   private propose(slot: Slot): Proposal | undefined {
     const isAside = ({ table, event }: Trigger) => this.focus?.saw(table, event) === false;
-    const isAnyWrite = ({ event }: Trigger) => this.focus !== undefined && (event === '#update' || event === WRITTEN);
+    const isAnyWrite = ({ event }: Trigger) => event === '#update' || event === WRITTEN;
     const isCleared = ({ table, event }: Trigger) => this.options.suspects?.has(table) === false && !event.startsWith('#insert');
-    const favour = (trigger: Trigger) => (isAside(trigger) ? OUT_OF_FOCUS : isAnyWrite(trigger) ? ANY_WRITE : 1) * (isCleared(trigger) ? UNSUSPECTED : 1);
+    const favour = (trigger: Trigger) => (isAside(trigger) ? OUT_OF_FOCUS : isAnyWrite(trigger) ? (this.options.anyWrite ?? 1) : 1) * (isCleared(trigger) ? UNSUSPECTED : 1);
     const triggers = likelyTriggers(slot, (trigger) => this.witnessesOf(trigger), (key) => this.accepted.has(`${slot.name} ${key}`), favour);
     // Explaining a change that the focus has too brings more lessons to bear on what follows from it.
     if (triggers.every(isAside) && !this.focus?.saw(slot.ends[0]!.loose.table, slot.field)) return undefined;

@@ -13,7 +13,7 @@ export class Records {
   private readonly indexes = new Map<string, Map<string, Row[]>>();
   private readonly latestValues = new Map<string, string>();
 
-  /** @param rows Oldest first, unless they say when they were created. Of two with the same id, the first is kept. */
+  /** @param rows Oldest first, unless all say when they were created. Of two with the same id, the first is kept. */
   constructor(rows: Iterable<StoredRow>) {
     for (const stored of rows) {
       if (this.byId.has(idOf(stored.row))) continue;
@@ -39,7 +39,8 @@ export class Records {
   latest(table: string, field: string): string {
     return obtain(this.latestValues, `${table}.${field}`, () => {
       const filled = (this.byTable.get(table) ?? []).filter((row) => row[field]);
-      return filled.sort((a, b) => compareText(a.sys_created_on ?? '', b.sys_created_on ?? '')).at(-1)?.[field] ?? '';
+      if (filled.every((row) => row.sys_created_on)) filled.sort((a, b) => compareText(a.sys_created_on!, b.sys_created_on!));
+      return filled.at(-1)?.[field] ?? '';
     });
   }
 }
