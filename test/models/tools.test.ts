@@ -22,6 +22,12 @@ test('a long result is not given twice', async () => {
   expect([first, second]).toEqual([expect.stringContaining('Close parts'), expect.stringMatching(/^This result is the same/)]);
 });
 
+test('a repeated call with a short result is answered, and called a repeat', async () => {
+  const tools = toolbox(workshop());
+  const [first, second] = [await tools.call('read_scripts', { ids: ['PartCloser'] }), await tools.call('read_scripts', { ids: ['PartCloser'] })];
+  expect(second).toBe(`${first}\nThis result is the same as one above. Read something else, or call submit.`);
+});
+
 test('read_scripts finds includes by name and script actions by event', async () => {
   expect(await objects('read_scripts', { ids: ['PartCloser', 'work.changed'] })).toMatchObject([{ kind: 'sys_script_include' }, { script: 'writeLog();' }]);
 });

@@ -14,6 +14,7 @@ export const READING_TOOLS = [...CONFIGURATION_TOOLS, ...RECORD_TOOLS];
 
 /** Small models ask again for what they have, and a second copy of a long result would only fill their context. */
 const LONGEST_REPEATED = 600;
+const REPEATED = `This result is the same as one above. Read something else, or call ${SUBMIT}.`;
 
 /** Models often write null for an argument that they mean to leave out. */
 function withoutNulls(value: unknown): unknown {
@@ -28,6 +29,7 @@ export class Toolbox {
   readonly hidden = new Set<string>();
   /** By the order in which calls were made, not finished. */
   private readonly steps: string[][] = [];
+  private readonly asked = new Set<string>();
   private readonly given = new Set<string>();
 
   constructor(private readonly reader: Reader, private readonly context: ToolContext, private readonly budget: number) {}
@@ -54,12 +56,15 @@ export class Toolbox {
     const input = tool.input.safeParse(withoutNulls(args));
     if (!input.success) return `Error: the arguments of ${name} must be a JSON object that fits its schema.\n${z.prettifyError(input.error)}${last}`;
 
+    const call = JSON.stringify([name, input.data]);
     const findings = await runOn(this.reader, tool.find(input.data as never, this.context));
     const { text, shown } = pageOf(findings, tool.narrowing, (input.data as { offset?: number }).offset);
     if (findings.tables.length > 0) this.steps[at] = unique(findings.tables).map((table) => pathStep(name, table));
     for (const id of shown) this.discovered.add(id);
     for (const note of findings.hidden ?? []) this.hidden.add(note);
-    if (text.length > LONGEST_REPEATED && this.given.has(text)) return `This result is the same as one above. Read something else, or call ${SUBMIT}.${last}`;
+    if (this.given.has(text) && text.length > LONGEST_REPEATED) return REPEATED + last;
+    if (this.given.has(text) && this.asked.has(call)) return `${text}\n${REPEATED}${last}`;
+    this.asked.add(call);
     this.given.add(text);
     return text + last;
   }
