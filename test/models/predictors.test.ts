@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { makePrediction } from '../../src/core/prediction.js';
 import { checkFormat } from '../../src/instance/check-format.js';
 import { restrictedReader } from '../../src/mock/access.js';
+import { ANSWER_SCHEMA } from '../../src/predictors/model/answer/answer.js';
 import { exampleOf } from '../../src/predictors/model/examples.js';
 import { askAboutGaps } from '../../src/predictors/model/gaps.js';
 import { createModelPredictor } from '../../src/predictors/model/predictors.js';
@@ -141,6 +142,14 @@ test.each([false, true])("an exported example is prompt's own request, and its a
   expect((await predictWith('prompt')).changes).toMatchObject([changes[0], changes[1], { ...logged, sys_id: expect.any(String) }]);
   expect(requests[0].messages).toEqual(messages.slice(0, 2));
   expect(messages[2].content).not.toContain(id('8'));
+});
+
+test("a server that puts required keys first still allows the task's order, which is the export's", async () => {
+  const messages = await exampleOf({ action: CLOSE, now: '2026-03-02 09:00:00', user: 'admin', outcome: 'committed', changes: [CLOSED], before: workshop }, {});
+  const { properties, required = [] } = ANSWER_SCHEMA.properties.changes.items;
+  const enforced = [...new Set([...required, ...Object.keys(properties)])];
+  expect(enforced).toEqual([...TASK.match(/"changes":\[(.*)\]/)[1].matchAll(/"(\w+)":/g)].map(([, key]) => key));
+  expect(enforced).toEqual(Object.keys(JSON.parse(messages[2].content).changes[0]));
 });
 
 const executed = (change, certain) => ({ ...change, basis: 'executed', certain, generated: false, cause: [] });

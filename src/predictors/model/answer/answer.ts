@@ -36,8 +36,8 @@ export const ANSWER_SCHEMA = {
       type: 'array' as const,
       items: {
         type: 'object' as const,
+        // None is marked required: llama.cpp would force those to come first, against the order that the task and `export` teach.
         properties: { op: { ...TEXT, enum: [...OPERATIONS] }, table: TEXT, sys_id: TEXT, field: TEXT, old: TEXT, new: TEXT },
-        required: ['table', 'field', 'new'],
         additionalProperties: false,
       },
     },
