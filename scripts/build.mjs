@@ -50,6 +50,7 @@ const bundles = [
     format: 'iife',
     target: 'es2022',
     minifyWhitespace: true,
+    minifySyntax: true,
   },
   {
     entryPoints: {

@@ -60,5 +60,7 @@ export const getExisting = <K, V>(map: { get(key: K): V | undefined }, key: K): 
   present(map.get(key), 'An entry');
 
 /** All of the text, if it has no separator. */
-export const textBefore = (text: string, separator: string): string =>
-  text.split(separator, 1).join('');
+export function textBefore(text: string, separator: string): string {
+  const end = text.indexOf(separator);
+  return end < 0 ? text : text.slice(0, end);
+}

@@ -86,7 +86,7 @@ export function assembleTime(
   );
 }
 
-export function parsePattern(text: string, pattern: string): number | undefined {
+function parserFor(pattern: string): { expression: RegExp; letters: string[] } {
   const letters: string[] = [];
   const source = pattern.replace(TOKEN, (token, letter?: string) => {
     if (!letter) return token.replace(/^'(.+)'$/, '$1').replace(/[^\w\s]/g, '\\$&');
@@ -95,7 +95,16 @@ export function parsePattern(text: string, pattern: string): number | undefined 
       ? '([\\w+:-]+)'
       : `(\\d{1,${Math.max(token.length, letter === 'y' && token.length !== 2 ? 4 : 2)}})`;
   });
-  const found = new RegExp(`^${source}`).exec(text.trim());
+  return { expression: new RegExp(`^${source}`), letters };
+}
+
+/** The same pattern is nearly always asked for again. */
+let latest: { pattern: string; expression: RegExp; letters: string[] } | undefined;
+
+export function parsePattern(text: string, pattern: string): number | undefined {
+  if (latest?.pattern !== pattern) latest = { pattern, ...parserFor(pattern) };
+  const { expression, letters } = latest;
+  const found = expression.exec(text.trim());
   return found
     ? assembleTime(Object.fromEntries(letters.map((letter, index) => [letter, found[index + 1]])))
     : undefined;
@@ -128,8 +137,11 @@ export interface DateFormats {
 export function parseDisplayed(text: string, { date, time }: DateFormats): number | undefined {
   const hasTime = /\d[ T]\d\d?[:.]\d/.test(text);
   const patterns = hasTime ? [`${date} ${time}`, `${date} HH:mm:ss`, `${date} HH:mm`] : [date];
-  const readings = patterns.map((pattern) => parsePattern(text, pattern));
-  return readings.find((ms) => ms !== undefined) ?? parseLoosely(text);
+  for (const pattern of patterns) {
+    const ms = parsePattern(text, pattern);
+    if (ms !== undefined) return ms;
+  }
+  return parseLoosely(text);
 }
 
 export const formatDate = (ms: number): string => formatTime(ms).slice(0, 10);

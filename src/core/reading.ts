@@ -40,9 +40,11 @@ export function* together<const T extends readonly Reading<unknown>[]>(
 ): Reading<Results<T>> {
   const steps = readings.map((reading) => reading.next());
   while (steps.some((step) => !step.done)) {
-    const results = yield* readAll(
-      steps.flatMap((step) => (!step.done && 'reads' in step.value ? step.value.reads : [])),
-    );
+    const reads: Read[] = [];
+    for (const { done, value } of steps) {
+      if (!done && 'reads' in value) for (const read of value.reads) reads.push(read);
+    }
+    const results = yield* readAll(reads);
     let taken = 0;
     for (const [index, step] of steps.entries()) {
       if (step.done) continue;

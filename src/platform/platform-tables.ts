@@ -113,7 +113,9 @@ export const SCHEMA_TABLES: readonly string[] = [
 
 export const platformTable = (name: string): PlatformTable | undefined => TABLES.get(name);
 
-export const isConfiguration = (table: string): boolean => Object.hasOwn(CONFIGURATION, table);
+const CONFIGURATION_NAMES = new Set(Object.keys(CONFIGURATION));
+
+export const isConfiguration = (table: string): boolean => CONFIGURATION_NAMES.has(table);
 
 /** The columns of a platform table that a prediction reads. */
 export const columnsOf = (table: string): string[] => [

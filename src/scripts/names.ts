@@ -17,36 +17,6 @@ export interface Names {
   functions: Set<string>;
 }
 
-/** Names that are always defined, and so need no lookup. */
-export const ALWAYS_DEFINED: ReadonlySet<string> = new Set([
-  'current',
-  'previous',
-  'gs',
-  'GlideRecord',
-  'GlideDateTime',
-  'Class',
-  'undefined',
-  'NaN',
-  'Infinity',
-  'eval',
-  'Function',
-  'Object',
-  'Array',
-  'String',
-  'Number',
-  'Boolean',
-  'Math',
-  'JSON',
-  'Date',
-  'RegExp',
-  'Error',
-  'parseInt',
-  'parseFloat',
-  'isNaN',
-]);
-
-export const JAVA_ROOTS: ReadonlySet<string> = new Set(['SNC', 'Packages', 'java', 'javax']);
-
 export const isFunction = (node: AnyNode): boolean =>
   node.type === 'FunctionDeclaration' ||
   node.type === 'FunctionExpression' ||

@@ -2,7 +2,8 @@ import type { AnyNode, BinaryExpression, CallExpression, NewExpression, Program 
 import { fullAncestor } from 'acorn-walk';
 import MagicString from 'magic-string';
 import { dottedPath, memberName } from './analysis.js';
-import { ALWAYS_DEFINED, isFunction, JAVA_ROOTS, unwrap, type Names } from './names.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from './known-names.js';
+import { isFunction, unwrap, type Names } from './names.js';
 
 /** Older rules only declare one of these, and the platform calls it. */
 const ENTRY_POINTS = ['onBefore', 'onAfter', 'onAsync'];

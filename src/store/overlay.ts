@@ -23,7 +23,14 @@ import {
   type ReadResult,
   type Row,
 } from '../core/reader.js';
-import { aggregate, readOne, together, type Reading } from '../core/reading.js';
+import {
+  aggregate,
+  readOne,
+  together,
+  type Answer,
+  type Reading,
+  type Request,
+} from '../core/reading.js';
 import { isConfiguration } from '../platform/platform-tables.js';
 import { loadReferences } from '../platform/references.js';
 import type { Schema } from '../platform/schema.js';
@@ -75,16 +82,13 @@ export class Overlay {
     let step = reading.next();
     while (!step.done) {
       const request = step.value;
-      step = reading.next(
-        'reads' in request
-          ? yield* together(request.reads.map((read) => this.read(read)))
-          : yield* this.aggregate(request.aggregation),
-      );
+      step = reading.next(this.written.size === 0 ? yield request : yield* this.answer(request));
     }
     return step.value;
   }
 
   *read(read: Read): Reading<ReadResult> {
+    if (this.written.size === 0) return yield* readOne(read);
     const family = yield* this.writtenFamily(read.table);
     const walks = [...pathsOf(read.filter), ...(read.order ?? [])].filter((path) => path.through);
     const detours = yield* this.detours(walks);
@@ -147,6 +151,12 @@ export class Overlay {
       aggregation,
     );
     return { ...base, groups: mergeGroups([...base.groups, ...own], aggregation) };
+  }
+
+  private answer(request: Request): Reading<Answer> {
+    return 'reads' in request
+      ? together(request.reads.map((read) => this.read(read)))
+      : this.aggregate(request.aggregation);
   }
 
   private hide(table: string, row: Row): Written {

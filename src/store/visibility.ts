@@ -18,6 +18,7 @@ import {
   type Read,
   type Reader,
   type ReadResult,
+  type Row,
 } from '../core/reader.js';
 import { readOne, runOn } from '../core/reading.js';
 import { isConfiguration, SCHEMA_TABLES } from '../platform/platform-tables.js';
@@ -36,12 +37,17 @@ const TRACES = new Set([
 
 const isData = (table: string): boolean => !isConfiguration(table) && !TRACES.has(table);
 
+const showsAll = (): boolean => true;
+
+/** A predictor must not be able to change the instance through a row. */
+const copies = (rows: readonly Row[]): Row[] => rows.map((row) => ({ ...row }));
+
 const SHOWS_TABLE: Readonly<Record<Visibility, (table: string) => boolean>> = {
   record: () => false,
   records: isData,
   schema: (table) => isData(table) || SCHEMA_TABLES.includes(table),
-  instance: () => true,
-  everything: () => true,
+  instance: showsAll,
+  everything: showsAll,
 };
 
 export const VISIBILITIES = Object.keys(SHOWS_TABLE) as Visibility[];
@@ -82,6 +88,9 @@ class VisibleReader extends RelayReader {
   }
 
   override async read(reads: readonly Read[]): Promise<ReadResult[]> {
+    if (this.shows === showsAll) {
+      return (await super.read(reads)).map((result) => ({ ...result, rows: copies(result.rows) }));
+    }
     const allowed = reads.map((read) => this.permitted(read));
     const answers = await super.read(allowed.filter((read) => read !== undefined));
     let taken = 0;
@@ -111,9 +120,9 @@ class VisibleReader extends RelayReader {
       reason: `a predictor that sees "${this.visibility}" may not read it`,
     };
     if (!result) return { rows: [], hiddenColumns: [], ...withheld };
-    const rows = result.rows
-      .filter((row) => row.sys_id === ownId || shows(classOf(table, row)))
-      .map((row) => ({ ...row }));
+    const rows = copies(
+      result.rows.filter((row) => row.sys_id === ownId || shows(classOf(table, row))),
+    );
     const whole =
       rows.length === result.rows.length && (shows(table) || asksOnlyFor(ownId, filter));
     return { ...result, rows, ...(!whole && withheld) };

@@ -58,7 +58,7 @@ export function unsandboxed(
     startRun() {},
     remainingMs: () => Infinity,
     scriptClock: () => 0,
-    beat() {},
+    beat: () => Infinity,
     report() {},
     crashedScript() {},
   } as unknown as Link;

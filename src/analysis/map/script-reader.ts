@@ -4,7 +4,7 @@ import { includeNameIn, ScriptIncludes } from '../../engine/configuration/script
 import { compile, type Script } from '../../scripts/compile.js';
 import { effectsOf, type ScriptEffects } from '../../scripts/effects/effects.js';
 import type { Meaning } from '../../scripts/effects/reach.js';
-import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../scripts/names.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../scripts/known-names.js';
 
 const PLATFORM: Meaning = { kind: 'platform' };
 

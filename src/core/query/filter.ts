@@ -113,11 +113,23 @@ export const where = (...parts: readonly (Term | readonly Term[])[]): Filter => 
 export const both = (first: Filter = EVERYTHING, second: Filter = EVERYTHING): Filter =>
   first.flatMap((left) => second.map((right) => [...left, ...right]));
 
-export const termsOf = (filter: Filter = EVERYTHING): Term[] => filter.flat(2);
+// Every read passes these two several times, and `flat` and `flatMap` take ten times as long as loops.
+export function termsOf(filter: Filter = EVERYTHING): Term[] {
+  const terms: Term[] = [];
+  for (const branch of filter)
+    for (const group of branch) for (const term of group) terms.push(term);
+  return terms;
+}
 
 /** Every column that a filter looks at. */
-export const pathsOf = (filter?: Filter): Path[] =>
-  termsOf(filter).flatMap((term) => (term.other ? [term, term.other] : [term]));
+export function pathsOf(filter?: Filter): Path[] {
+  const paths: Path[] = [];
+  for (const term of termsOf(filter)) {
+    paths.push(term);
+    if (term.other) paths.push(term.other);
+  }
+  return paths;
+}
 
 /** The column of the table itself at which a path starts. */
 export const firstField = ({ field }: Path): string => textBefore(field, '.');

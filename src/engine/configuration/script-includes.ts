@@ -6,7 +6,7 @@ import type { Row } from '../../core/reader.js';
 import { readOne, together, type Reading } from '../../core/reading.js';
 import { configurationRead, hiddenReason } from '../../platform/schema.js';
 import { compile, type Script } from '../../scripts/compile.js';
-import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../scripts/names.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../scripts/known-names.js';
 import { needsPrefix } from '../glide/global-only.js';
 import { byOrder, scriptedFrom, type Scripted } from './rule.js';
 

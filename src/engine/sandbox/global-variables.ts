@@ -2,7 +2,7 @@ import { textBefore, unique } from '../../core/collections.js';
 import type { Script } from '../../scripts/compile.js';
 import { sharedNamesReadBy } from '../../scripts/effects/effects.js';
 import { outlineOf } from '../../scripts/effects/steps.js';
-import { ALWAYS_DEFINED } from '../../scripts/names.js';
+import { ALWAYS_DEFINED } from '../../scripts/known-names.js';
 import { markPossibleChange } from '../transaction/certainty/marking.js';
 import type { Frame } from '../transaction/frame.js';
 import type { Transaction } from '../transaction/transaction.js';

@@ -15,11 +15,11 @@ import type {
 import loader from '@jitl/quickjs-wasmfile-release-sync/emscripten-module';
 import { QuickJSFFI } from '@jitl/quickjs-wasmfile-release-sync/ffi';
 import { LIMITS } from '../limits.js';
+import { partsInUse, STACK_BYTES, type MemoryPart } from './memory-parts.js';
 import { API_FILE, type FileLine } from './stack.js';
 
 const WASM_PAGE = 65_536;
 const INITIAL_PAGES = 256;
-const STACK_BYTES = 2 << 20;
 /** QuickJS's `JS_EVAL_FLAG_BACKTRACE_BARRIER`. */
 const BACKTRACE_BARRIER = 1 << 6;
 
@@ -48,25 +48,7 @@ interface Image {
   context: JSContextPointer;
   settle: JSValuePointer;
   argumentSlots: number;
-  parts: { start: number; bytes: Uint8Array }[];
-}
-
-/**
- * The parts of memory that hold the heap and the static data: all up to the last used byte, but for
- * the idle stack between them.
- */
-function usedRanges(memory: WebAssembly.Memory): [start: number, end: number][] {
-  const block = 4096;
-  const zeros = Buffer.alloc(block);
-  const ranges: [number, number][] = [];
-  for (let start = 0; start < memory.buffer.byteLength; start += block) {
-    if (zeros.equals(new Uint8Array(memory.buffer, start, block))) continue;
-    const last = ranges.at(-1);
-    if (last && start - last[1] < STACK_BYTES) last[1] = start + block;
-    else ranges.push([start, start + block]);
-  }
-  // Static data that is still zero lies just past the first range.
-  return ranges.map(([start, end]) => [start, end + 8 * block]);
+  parts: MemoryPart[];
 }
 
 async function instantiate(
@@ -124,7 +106,7 @@ export class Sandbox {
   }
 
   private install(guestCode: string): Image {
-    const { ffi, memory } = this;
+    const { ffi } = this;
     const runtime = ffi.QTS_NewRuntime();
     ffi.QTS_RuntimeSetMaxStackSize(runtime, STACK_BYTES);
     ffi.QTS_RuntimeEnableInterruptHandler(runtime);
@@ -139,11 +121,7 @@ export class Sandbox {
     const failure = ffi.QTS_ResolveException(context, this.run(guestCode, API_FILE));
     if (failure) throw new Error(`The Glide API did not load: ${this.text(failure)}`);
     const settle = this.run('__takeSettle()', API_FILE);
-    const parts = usedRanges(memory).map(([start, end]) => ({
-      start,
-      bytes: new Uint8Array(memory.buffer.slice(start, end)),
-    }));
-    return { context, settle, argumentSlots, parts };
+    return { context, settle, argumentSlots, parts: partsInUse(this.module, this.memory) };
   }
 
   save(): Uint8Array {

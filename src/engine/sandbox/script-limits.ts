@@ -89,9 +89,9 @@ export class ScriptLimits {
     const { link, frame } = this.tx;
     const run = this.runs.at(-1);
     if (!run) return false;
-    link.beat();
+    const remainingMs = link.beat();
     if (link.scriptClock() > run.deadline) this.runAway('It did not end within its time limit.');
-    else if (link.remainingMs() < 0) this.runAway(OUT_OF_TIME);
+    else if (remainingMs < 0) this.runAway(OUT_OF_TIME);
     return frame.stop !== undefined;
   }
 

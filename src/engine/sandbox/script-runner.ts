@@ -162,7 +162,10 @@ export class ScriptRunner implements SandboxHost {
     try {
       const [name, given, ...values] = JSON.parse(request) as [string, number | Origin, ...never[]];
       const { line, scope, module }: Origin = typeof given === 'number' ? { line: given } : given;
-      if (line > 0 && tx.frame.inMainScript) Object.assign(tx.frame, { line, module });
+      if (line > 0 && tx.frame.inMainScript) {
+        tx.frame.line = line;
+        tx.frame.module = module;
+      }
       this.callerScope = scope;
       reply = this.hostCalls[name]?.(tx, ...values);
     } catch (error) {

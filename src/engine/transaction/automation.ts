@@ -1,4 +1,5 @@
 import type { Operation } from '../../core/action.js';
+import { getOrCreate } from '../../core/collections.js';
 import { type TableConfiguration, type AutomationTable } from '../configuration/configuration.js';
 import type { PossibleWrites } from './frame.js';
 import type { RecordState } from './record-state.js';
@@ -35,6 +36,8 @@ export interface Automation {
   };
 }
 
+const kindsByStep = new WeakMap<TableConfiguration, Map<WriteStep, Automation[]>>();
+
 /** Gives each kind of automation its turn at one step of a write. */
 export function runStep(
   tx: Transaction,
@@ -43,11 +46,19 @@ export function runStep(
   op: Operation,
 ): void {
   const configured = tx.configurationOf(record.table.name);
-  const turns = tx.automation.flatMap(({ name, table, steps }): Turn[] => {
-    const run = steps[step];
-    if (!run || (table && configured.rows(table).length === 0)) return [];
-    return [{ key: table ?? name, name, take: () => run(tx, record, op) }];
-  });
+  const kinds = getOrCreate(
+    getOrCreate(kindsByStep, configured, () => new Map<WriteStep, Automation[]>()),
+    step,
+    () =>
+      tx.automation.filter(
+        ({ table, steps }) => steps[step] && (!table || configured.rows(table).length > 0),
+      ),
+  );
+  const turns = kinds.map(({ name, table, steps }): Turn => ({
+    key: table ?? name,
+    name,
+    take: () => steps[step]?.(tx, record, op),
+  }));
   // The platform promises no order among the engines that run before a write.
   if (step === 'beforeEngines') tx.ties.run(turns);
   else for (const turn of turns) turn.take();

@@ -12,6 +12,7 @@ export class ClockAndIds {
   /** How often something came to depend on a time zone that the sources do not give. */
   zoneUses = 0;
   private readonly made = new Set<string>();
+  private shortest = Infinity;
   private readonly counts = new Map<string, number>();
 
   /**
@@ -44,13 +45,15 @@ export class ClockAndIds {
 
   /** Notes a value that only the real write can settle. */
   mark(value: string): string {
-    this.made.add(/\w+$/.exec(value)?.[0] ?? value);
+    const word = /\w+$/.exec(value)?.[0] ?? value;
+    this.made.add(word);
+    this.shortest = Math.min(this.shortest, word.length);
     return value;
   }
 
   /** The text with each generated value in it replaced. */
   readonly mask = (text: string): string =>
-    this.made.size === 0
+    text.length < this.shortest
       ? text
       : text.replace(/\w+/g, (word) =>
           this.made.has(word)

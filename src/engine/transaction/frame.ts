@@ -109,6 +109,10 @@ export class Frame {
     if (reason.gap) this.decidedBy ??= reason;
   }
 
+  forgetReads(): void {
+    this.taint = this.decidedBy = undefined;
+  }
+
   /** Where its author would look for what it is doing. */
   get position(): Position {
     return this.module ?? { line: this.line };

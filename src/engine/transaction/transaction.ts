@@ -249,12 +249,14 @@ export class Transaction {
   probe<T>(read: () => T): { result: T; reason: Reason | undefined } {
     const { frame } = this;
     const { uncertain, taint, decidedBy } = frame;
-    Object.assign(frame, { taint: undefined, decidedBy: undefined });
+    frame.forgetReads();
     try {
       const result = read();
       return { result, reason: frame.decidedBy ?? frame.taint?.reason };
     } finally {
-      Object.assign(frame, { uncertain, taint, decidedBy });
+      frame.uncertain = uncertain;
+      frame.taint = taint;
+      frame.decidedBy = decidedBy;
     }
   }
 

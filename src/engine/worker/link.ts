@@ -59,10 +59,12 @@ export class Link {
     return this.clock.elapsedMs() - this.unchargedWaitMs;
   }
 
-  /** Tells the watchdog that the thread is not stuck. */
-  beat(): void {
+  /** Tells the watchdog that the thread is not stuck. Returns what is left of the task's time. */
+  beat(): number {
+    const remainingMs = this.remainingMs();
     this.slots[Slot.heartbeat]! += 1;
-    this.slots[Slot.elapsedMs] = this.limits.totalMs - this.remainingMs();
+    this.slots[Slot.elapsedMs] = this.limits.totalMs - remainingMs;
+    return remainingMs;
   }
 
   /** Tells the watchdog whom to blame; 0 is no script. */

@@ -77,7 +77,8 @@ class Thread {
     try {
       return await new Promise<Ending>((resolve, reject) => {
         let reading = false;
-        const clock = new WorkClock();
+        // Most jobs end before the watchdog first looks.
+        let clock: WorkClock | undefined;
         let lastBeat = -1;
         let movedAt = 0;
         let stuckMs = 0;
@@ -96,6 +97,7 @@ class Thread {
             done: this.slot('done'),
             total: this.slot('total'),
           });
+          clock ??= new WorkClock();
           const beat = this.slot('heartbeat');
           if (reading || beat !== lastBeat || this.slot('script') === 0) {
             movedAt = clock.elapsedMs();

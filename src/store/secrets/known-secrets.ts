@@ -69,8 +69,8 @@ export class Secrets {
   }
 
   readonly hide: Hide = (text) => {
-    const layers = this.layers.filter(({ spellings }) => spellings.size > 0);
-    if (layers.length === 0) return text;
+    if (!this.layers.some(Secrets.hasSpellings)) return text;
+    const layers = this.layers.filter(Secrets.hasSpellings);
     function lengthAt(index: number): number {
       let longest = 0;
       for (const { spellings } of layers) {
@@ -110,6 +110,10 @@ export class Secrets {
       value && this.hasField(action.sys_id ?? '', name) ? MASK : this.hide(value),
     ]);
     return { ...action, values: Object.fromEntries(values) };
+  }
+
+  private static hasSpellings(this: void, { spellings }: Secrets): boolean {
+    return spellings.size > 0;
   }
 
   private hasField(id: string, field: string): boolean {

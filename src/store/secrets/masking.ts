@@ -104,9 +104,9 @@ function withTelltales(read: Read): Read {
 function withoutCopies(table: string, row: Row, hide: Hide): Row {
   const holdsValue = (name: string) =>
     isConfiguration(table) ? CONFIGURED_VALUES.has(name) : !NAMING_COLUMNS.has(name);
-  return Object.fromEntries(
-    Object.entries(row).map(([name, value]) => [name, holdsValue(name) ? hide(value) : value]),
-  );
+  const shown = { ...row };
+  for (const name in row) if (holdsValue(name)) shown[name] = hide(row[name] ?? '');
+  return shown;
 }
 
 class MaskingReader extends RelayReader {

@@ -41,7 +41,10 @@ function send(request: unknown[]): unknown {
   const reply = host(stringify(request));
   // Other scripts ran during the call, each with records of its own.
   if (state.entries !== entries) {
-    Object.assign(globals, { current, previous, event, answer });
+    globals.current = current;
+    globals.previous = previous;
+    globals.event = event;
+    globals.answer = answer;
     state.namespace = namespace;
   }
   if (!state.halted) firstHalt = undefined;

@@ -95,7 +95,7 @@ export class GlideElement {
     return this.getGlideRecord().getValue(field);
   }
   getGlideRecord(): GlideRecord {
-    return this[AT].recordFor(this[AT].handle, call('state', this[AT].handle).table);
+    return this[AT].recordFor(this[AT].handle, call('tableOf', this[AT].handle));
   }
   getJournalEntry(count: unknown = 1): string {
     return call('journal', this[AT].handle, this[AT].path, Number(count));

@@ -1,5 +1,5 @@
 // What the names that a script does not declare stand for.
-import { JAVA_ROOTS } from '../../../scripts/names.js';
+import { JAVA_ROOTS } from '../../../scripts/known-names.js';
 import { isApplication, needsPrefix, notAllowed, REFUSED_NAMES } from '../global-only.js';
 import type { LoadedInclude } from '../host/language.js';
 import { act, call, globals, state } from './bridge.js';

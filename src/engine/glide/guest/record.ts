@@ -300,7 +300,7 @@ export class GlideRecord {
     return call('isAborted', this[OWN].handle);
   }
   isWorkflow(): boolean {
-    return call('state', this[OWN].handle).workflow;
+    return call('runsRules', this[OWN].handle);
   }
   getLastErrorMessage(): string | null {
     return call('lastError', this[OWN].handle);
@@ -309,16 +309,16 @@ export class GlideRecord {
   // About the record
 
   operation(): string | null {
-    return call('state', this[OWN].handle).operation;
+    return call('operationOf', this[OWN].handle);
   }
   getUniqueValue(): string | null {
     return this.getValue('sys_id');
   }
   getTableName(): string {
-    return call('state', this[OWN].handle).table;
+    return call('tableOf', this[OWN].handle);
   }
   getRecordClassName(): string {
-    return call('state', this[OWN].handle).class;
+    return call('classOf', this[OWN].handle);
   }
   getLabel(): string {
     return call('describeTable', this.getTableName()).label;
@@ -336,10 +336,10 @@ export class GlideRecord {
     return call('describeTable', this.getTableName()).exists;
   }
   isValidRecord(): boolean {
-    return !this[OWN].pastEnd && call('state', this[OWN].handle).stored;
+    return !this[OWN].pastEnd && call('isStored', this[OWN].handle);
   }
   isNewRecord(): boolean {
-    return call('state', this[OWN].handle).isNew;
+    return call('isNew', this[OWN].handle);
   }
 
   getED(): object {

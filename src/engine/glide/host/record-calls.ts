@@ -1,3 +1,4 @@
+import type { Operation } from '../../../core/action.js';
 import type { Term } from '../../../core/query/filter.js';
 import { formatTerm } from '../../../core/query/format.js';
 import { parseTerm, splitPieces } from '../../../core/query/parse.js';
@@ -138,21 +139,26 @@ export const RECORD_CALLS = {
       );
   },
 
-  state(tx: Transaction, handle: number) {
-    const { table, base, stored, hasDefaults, writing, finished, workflow } =
-      tx.scripts.record(handle);
-    const operation = writing?.op ?? finished ?? null;
-    const isNew = hasDefaults && !stored;
-    return {
-      table: table.name,
-      class: classOf(table.name, base),
-      stored,
-      isNew,
-      operation,
+  tableOf: (tx: Transaction, handle: number): string => tx.scripts.record(handle).table.name,
 
-      workflow,
-    };
+  classOf(tx: Transaction, handle: number): string {
+    const { table, base } = tx.scripts.record(handle);
+    return classOf(table.name, base);
   },
+
+  isStored: (tx: Transaction, handle: number): boolean => tx.scripts.record(handle).stored,
+
+  isNew(tx: Transaction, handle: number): boolean {
+    const { hasDefaults, stored } = tx.scripts.record(handle);
+    return hasDefaults && !stored;
+  },
+
+  operationOf(tx: Transaction, handle: number): Operation | null {
+    const { writing, finished } = tx.scripts.record(handle);
+    return writing?.op ?? finished ?? null;
+  },
+
+  runsRules: (tx: Transaction, handle: number): boolean => tx.scripts.record(handle).workflow,
 
   /** `prepared` also gives it a sys_id and its defaults. */
   blank(tx: Transaction, handle: number, prepared: boolean): void {

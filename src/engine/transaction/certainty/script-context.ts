@@ -1,7 +1,7 @@
 import { textBefore } from '../../../core/collections.js';
 import { compile } from '../../../scripts/compile.js';
 import type { Meaning, ScriptContext } from '../../../scripts/effects/reach.js';
-import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../../scripts/names.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../../scripts/known-names.js';
 import { includeNameIn } from '../../configuration/script-includes.js';
 import { isPlatformName } from '../../glide/host/language.js';
 import type { Transaction } from '../transaction.js';

@@ -5,7 +5,7 @@ import { automationReads, PARTS, partsRead } from '../../../platform/automation-
 import { builtInTable } from '../../../platform/built-in/tables.js';
 import { configurationRead, definitionRead, levelReads } from '../../../platform/schema.js';
 import { compile } from '../../../scripts/compile.js';
-import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../../scripts/names.js';
+import { ALWAYS_DEFINED, JAVA_ROOTS } from '../../../scripts/known-names.js';
 import { sliceFamily, slicesOfRead, type Slice } from './slices.js';
 
 /** A wrong guess costs the instance a table's rules and dictionary. */
