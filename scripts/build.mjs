@@ -5,6 +5,7 @@ import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { commonChunk } from './common-chunk.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -27,6 +28,7 @@ const bundles = [
     chunkNames: 'chunks/[name]-[hash]',
     format: 'esm',
     splitting: true,
+    plugins: [commonChunk],
     packages: 'external',
   },
   // One CommonJS file is the quickest for a new thread to load.

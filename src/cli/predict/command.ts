@@ -70,12 +70,6 @@ export function registerPredict(program: Command): void {
     .addHelpText('after', EXAMPLES);
   addModelOptions(command, { run: false }).action(
     async (words: string[], options: PredictFlags) => {
-      // The worker loads on another core while this thread loads the rest.
-      if (['hybrid', 'execute'].includes(options.predictor)) {
-        (await import('../../engine/engine.js')).warmUp(
-          (options.script ?? options.where) !== undefined,
-        );
-      }
       const userIsGiven = command.getOptionValueSource('user') !== 'default';
       await (await import('./run.js')).runPredict(words, { ...options, userIsGiven });
     },

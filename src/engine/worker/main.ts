@@ -10,6 +10,7 @@ import { HOST_CALLS } from '../glide/host/calls.js';
 import { OutOfMemory, Sandbox } from '../sandbox/sandbox.js';
 import { Link } from './link.js';
 import type { WorkerTask, WorkerMessage, WorkerSetup } from './protocol.js';
+import { rehearse } from './rehearsal.js';
 
 const setup = workerData as WorkerSetup;
 
@@ -18,6 +19,7 @@ const setup = workerData as WorkerSetup;
 Date.prototype.getTimezoneOffset = () => 0;
 
 const loading = Sandbox.restore(readFileSync(setup.wasmPath), readFileSync(setup.imagePath));
+if (setup.isAhead) void loading.then(rehearse);
 const configurations = new LRUCache<string, Configuration>({ max: 32 });
 
 function perform(task: WorkerTask, sandbox: Sandbox): WorkerMessage {

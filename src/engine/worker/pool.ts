@@ -45,12 +45,16 @@ class Thread {
   private onMessage: ((message: WorkerMessage) => void) | undefined;
   private onError: ((error: NodeJS.ErrnoException) => void) | undefined;
 
-  constructor(readonly heapMb: number) {
+  constructor(
+    readonly heapMb: number,
+    isAhead = false,
+  ) {
     const workerData: WorkerSetup = {
       shared: this.slots.buffer,
       answers: this.channel.port2,
       wasmPath: createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm'),
       imagePath: packageFile('dist', 'sandbox.bin'),
+      isAhead,
     };
     this.worker = new Worker(packageFile('dist', 'worker.cjs'), {
       workerData,
@@ -154,7 +158,7 @@ const waiting: (() => void)[] = [];
 let busy = 0;
 
 export function startWorker(heapMb: number): void {
-  if (idle.length + busy === 0) idle.push(new Thread(heapMb));
+  if (idle.length + busy === 0) idle.push(new Thread(heapMb, true));
 }
 
 function takeThread(heapMb: number): Thread {

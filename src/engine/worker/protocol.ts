@@ -25,6 +25,8 @@ export interface WorkerSetup {
   answers: MessagePort;
   wasmPath: string;
   imagePath: string;
+  /** It starts before it has a job. */
+  isAhead: boolean;
 }
 
 /**
