@@ -20,6 +20,9 @@ async function validatorFor(name: string): Promise<ValidateFunction> {
       validateSchema: false,
       validateFormats: false,
       meta: false,
+      // A validator is used for a few files, so making it quickly counts for more.
+      code: { optimize: false },
+      inlineRefs: false,
     }).compile(schema);
     validators.set(name, validate);
   }

@@ -116,8 +116,9 @@ export const both = (first: Filter = EVERYTHING, second: Filter = EVERYTHING): F
 // Every read passes these two several times, and `flat` and `flatMap` take ten times as long as loops.
 export function termsOf(filter: Filter = EVERYTHING): Term[] {
   const terms: Term[] = [];
-  for (const branch of filter)
+  for (const branch of filter) {
     for (const group of branch) for (const term of group) terms.push(term);
+  }
   return terms;
 }
 

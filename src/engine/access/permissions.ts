@@ -1,7 +1,8 @@
 import type { Operation } from '../../core/action.js';
+import { getOrCreate } from '../../core/collections.js';
 import { classOf, type Row } from '../../core/reader.js';
 import type { AclOperation } from '../../platform/acl-names.js';
-import type { Field } from '../../platform/table.js';
+import type { Field, Table } from '../../platform/table.js';
 import { reasonFromAssumption } from '../transaction/certainty/reasons.js';
 import { asRealClass } from '../transaction/fields.js';
 import { RecordState, type Refusal } from '../transaction/record-state.js';
@@ -19,12 +20,16 @@ export const ACL_OPERATION: Readonly<Record<Operation, AclOperation>> = {
 /** ACL scripts may ask for further rights, and may do so in a circle. */
 const DEEPEST = 10;
 
+const plainDefaults = new WeakMap<Table, Row>();
+
 /** A record as an ACL sees it: as stored or, when it is new, with its plain defaults alone. */
 function storedView(tx: Transaction, record: RecordState): RecordState {
   if (record.stored) return asRealClass(tx, new RecordState(record.table, record.base));
   const view = Object.assign(new RecordState(record.table), { hasDefaults: true });
-  const plain = [...record.table.fields.values()].filter((field) => !isScripted(field));
-  view.base = Object.fromEntries(plain.map(({ name, defaultValue }) => [name, defaultValue]));
+  view.base = getOrCreate(plainDefaults, record.table, () => {
+    const plain = [...record.table.fields.values()].filter((field) => !isScripted(field));
+    return Object.fromEntries(plain.map(({ name, defaultValue }) => [name, defaultValue]));
+  });
   return view;
 }
 

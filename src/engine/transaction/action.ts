@@ -52,6 +52,19 @@ function* readAhead({ configuration }: Transaction, { table }: Action): Reading<
   ]);
 }
 
+/** Even a read of rows in memory crosses threads, so those of nearly every write go together. */
+function openingReads(tx: Transaction, { op, table, sys_id: id = '' }: Action): Reading<unknown>[] {
+  if (op === 'insert') return [tx.user.readAhead()];
+  const configured = tx.configurationOf(table);
+  return [
+    tx.user.readAhead(),
+    tx.view.readAhead(configured.table, { filter: where(is('sys_id', id)) }),
+    ...(op === 'update' ? tx.automation : []).flatMap(
+      (kind) => kind.readAhead?.(tx, configured, id) ?? [],
+    ),
+  ];
+}
+
 /** Where the dictionary says so, a name that stands for no record makes one. */
 export function resolveOrCreate(tx: Transaction, table: Table, field: Field, text: string): string {
   const value = resolveLabel(tx, table, field, text);
@@ -160,9 +173,13 @@ export function performScript(
 export function performAction(tx: Transaction, action: Action): Ending {
   const { op } = action;
   const { fields: values, variables } = splitVariables(action.values ?? {});
-  if (tx.configuration.remote) {
-    tx.view.run(together([readAhead(tx, action), readForChecks(tx, action)]));
-  }
+  tx.view.run(
+    together(
+      tx.configuration.remote
+        ? [readAhead(tx, action), readForChecks(tx, action)]
+        : openingReads(tx, action),
+    ),
+  );
   const record = openRecord(tx, action);
   tx.root = record;
 

@@ -1,5 +1,6 @@
 import type { Operation } from '../../core/action.js';
 import { getOrCreate } from '../../core/collections.js';
+import type { Reading } from '../../core/reading.js';
 import { type TableConfiguration, type AutomationTable } from '../configuration/configuration.js';
 import type { PossibleWrites } from './frame.js';
 import type { RecordState } from './record-state.js';
@@ -29,6 +30,12 @@ export interface Automation {
   steps: Partial<Record<WriteStep, (tx: Transaction, record: RecordState, op: Operation) => void>>;
   /** All that it could do on such a write. Certainty rests on this, so when in doubt, say more. */
   possibleActors(tx: Transaction, configured: TableConfiguration, op: Operation): PossibleWrites[];
+  /** What it is sure to read when this record is updated. It only saves round trips. */
+  readAhead?: (
+    tx: Transaction,
+    configured: TableConfiguration,
+    id: string,
+  ) => Reading<unknown> | undefined;
   /** May add to a query's conditions. */
   query?: {
     appliesTo(configured: TableConfiguration): boolean;

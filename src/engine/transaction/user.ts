@@ -13,6 +13,9 @@ export const SYSTEM = 'system';
 /** The administrator's sys_id on every new instance. */
 const ADMIN_ID = '6816f79cc0a8016401c5a33be04be441';
 
+const readAmong = (table: string, column: string, values: readonly string[]) =>
+  readOne({ table, filter: among(column, values) });
+
 /** The user who makes the write, as they were when it began. */
 export class User {
   private account: ReadResult | undefined;
@@ -116,7 +119,14 @@ export class User {
   private *readGrants(): Reading<ReadResult> {
     yield* this.readAccount();
     const filter = where(is('user', this.id));
-    return (this.grants ??= yield* readOne({ table: 'sys_user_has_role', filter }));
+    if (this.grants) return this.grants;
+    // Files need the user's groups next, which so share this round trip.
+    const needsGroups = !this.tx.configuration.remote && this.name !== 'admin';
+    const [grants] = yield* together([
+      readOne({ table: 'sys_user_has_role', filter }),
+      ...(needsGroups ? [readAmong('sys_user_grmember', 'user', [this.id])] : []),
+    ]);
+    return (this.grants = grants);
   }
 
   private *readSpecialRoles(): Reading<ReadResult> {
@@ -127,7 +137,7 @@ export class User {
   private readRoles(user: string): ReadResult {
     const { view, configuration } = this.tx;
     const read = (table: string, column: string, values: readonly string[]) =>
-      values.length > 0 ? view.run(readOne({ table, filter: among(column, values) })) : visible([]);
+      values.length > 0 ? view.run(readAmong(table, column, values)) : visible([]);
     const find: FindRows = (...given) => read(...given).rows;
     // An instance has a row for each inherited role. Files may have only the grants behind them.
     const inherited = configuration.remote ? [] : inheritedRoles(find, user, this.granted).keys();

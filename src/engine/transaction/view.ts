@@ -47,9 +47,7 @@ export class View {
   }
 
   select(table: Table, read: Omit<Read, 'table' | 'fields'>): ReadResult {
-    const result = this.link.run(
-      this.overlay.read({ table: table.name, fields: columnsToRead(table), ...read }),
-    );
+    const result = this.link.run(this.readAhead(table, read));
     for (const column of result.hiddenColumns) {
       const reasons = getOrCreate(this.hiddenColumns, table.name, () => new Map<string, string>());
       // With hidden rows, the reason is theirs.
@@ -70,6 +68,11 @@ export class View {
     return known
       ? { rows: [known], hiddenRows: false, hiddenColumns: [] }
       : this.select(table, { filter: where(is('sys_id', id)) });
+  }
+
+  /** The link keeps the answer, so the same `select` then needs no round trip of its own. */
+  readAhead(table: Table, read: Omit<Read, 'table' | 'fields'>): Reading<ReadResult> {
+    return this.overlay.read({ table: table.name, fields: columnsToRead(table), ...read });
   }
 
   aggregate(aggregation: Aggregation): AggregateResult {

@@ -6,7 +6,7 @@ import type { PossibleWrites } from '../../transaction/frame.js';
 import type { RecordState } from '../../transaction/record-state.js';
 import type { Transaction } from '../../transaction/transaction.js';
 import { answerIn, APPROVALS } from '../approvals/ask.js';
-import { contextsOf } from './contexts.js';
+import { contextsOf, readListenersAhead } from './contexts.js';
 import { wakeFlows } from './resume.js';
 import { possibleWritesOfTrigger, startFlows, triggersOf } from './triggers.js';
 import { recordValue } from './values.js';
@@ -46,5 +46,6 @@ function possibleActors(
 export const FLOWS: Automation = {
   name: 'flows',
   possibleActors,
+  readAhead: (tx) => (hasFlows(tx) ? readListenersAhead() : undefined),
   steps: { afterEngines: afterWrite },
 };

@@ -2,7 +2,7 @@
 import { getOrCreate } from '../../../core/collections.js';
 import type { KeptRow } from '../../../core/prediction.js';
 import type { Filter } from '../../../core/query/filter.js';
-import { idOf, type Row } from '../../../core/reader.js';
+import { idOf, type ReadResult, type Row } from '../../../core/reader.js';
 import { readOne, type Reading } from '../../../core/reading.js';
 import { FlowLibrary } from '../../../platform/flows/library.js';
 import { columnsOf } from '../../../platform/platform-tables.js';
@@ -28,6 +28,9 @@ export function keep(tx: Transaction, table: string, row: Row, before?: Row): vo
   getOrCreate(kept, tx, () => new Map()).set(idOf(row), { table, row });
 }
 
+export const runsRead = (table: string, filter: Filter, limit?: number): Reading<ReadResult> =>
+  readOne({ table, filter, fields: columnsOf(table), limit });
+
 /** Runs that the account may not see could do anything. */
 export function readRuns(
   tx: Transaction,
@@ -35,9 +38,7 @@ export function readRuns(
   filter: Filter,
   limit?: number,
 ): readonly Row[] {
-  const { rows, hiddenRows, hiddenColumns, reason } = tx.view.run(
-    readOne({ table, filter, fields: columnsOf(table), limit }),
-  );
+  const { rows, hiddenRows, hiddenColumns, reason } = tx.view.run(runsRead(table, filter, limit));
   const lacksColumn = hiddenColumns.some((column) => rows.some((row) => !(column in row)));
   if (hiddenRows || lacksColumn) {
     const message = `Flows or workflows may be waiting, or may have run: ${reason ?? `the account may not read all of ${table}`}.`;

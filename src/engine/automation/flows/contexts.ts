@@ -4,10 +4,11 @@ import { getOrCreate, isObject, uniqueBy } from '../../../core/collections.js';
 import { stableId } from '../../../core/ids.js';
 import { is, isIn, where } from '../../../core/query/filter.js';
 import { idOf, type Row } from '../../../core/reader.js';
+import type { Reading } from '../../../core/reading.js';
 import type { Flow } from '../../../platform/flows/model.js';
 import { parseJson } from '../../../platform/flows/pills.js';
 import type { Transaction } from '../../transaction/transaction.js';
-import { keep, readRuns } from './bookkeeping.js';
+import { keep, readRuns, runsRead } from './bookkeeping.js';
 import type { Awaited, RunState } from './run.js';
 import type { RecordValue } from './values.js';
 
@@ -17,6 +18,10 @@ export const WAITING = 'WAITING';
 
 /** Up to this many, one read gives every listener. */
 const FEW_LISTENERS = 200;
+const IS_WAITING = where(is('state', WAITING));
+
+export const readListenersAhead = (): Reading<unknown> =>
+  runsRead(LISTENERS, IS_WAITING, FEW_LISTENERS);
 
 /**
  * What we keep in a context's `attributes`. The platform keeps its own in a form that is not known.
@@ -113,7 +118,7 @@ export class Contexts {
 
   private readFewListeners(): boolean {
     if (this.areListenersWhole !== undefined) return this.areListenersWhole;
-    const rows = readRuns(this.tx, LISTENERS, where(is('state', WAITING)), FEW_LISTENERS);
+    const rows = readRuns(this.tx, LISTENERS, IS_WAITING, FEW_LISTENERS);
     for (const row of rows) getOrCreate(this.listeners, idOf(row), () => row);
     return (this.areListenersWhole = rows.length < FEW_LISTENERS);
   }

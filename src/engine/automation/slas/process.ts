@@ -106,10 +106,12 @@ class Agreement {
   }
 }
 
+const ofTask = (id: string) => ({ filter: where(is('task', id)) });
+
 function slasOf(tx: Transaction, task: RecordState, op: Operation): ReadResult | undefined {
   // A task that was just inserted has no SLAs on the instance.
   if (op === 'insert' && !tx.view.overlay.touches('task_sla')) return undefined;
-  return tx.view.select(tx.table('task_sla'), { filter: where(is('task', task.id)) });
+  return tx.view.select(tx.table('task_sla'), ofTask(task.id));
 }
 
 const isRunning = (tx: Transaction, row: Row): boolean =>
@@ -170,4 +172,8 @@ export const SLAS: Automation = {
       if (!rules.some(({ runsSlas }) => runsSlas)) processSlas(tx, task, op);
     },
   },
+  readAhead: (tx, configured, id) =>
+    definitionsOf(configured).length > 0
+      ? tx.view.readAhead(tx.table('task_sla'), ofTask(id))
+      : undefined,
 };
