@@ -4,7 +4,7 @@ import { isSysId } from '../core/ids.js';
 import { holdsPlaceholder, maskVolatile } from '../core/placeholders.js';
 import { BOOKKEEPING_FIELDS, type Difference } from '../core/prediction.js';
 import { isIn, where } from '../core/query/filter.js';
-import { classOf, idOf, type Reader } from '../core/reader.js';
+import { classOf, idOf, isSameRow, type Reader } from '../core/reader.js';
 import type { Transition } from '../core/transition.js';
 import type { Episode, Fact, Observation } from './induction/episode.js';
 import { Records, type StoredRow } from './induction/known-records.js';
@@ -44,6 +44,7 @@ async function readRecords(
   reader: Reader,
   known: readonly string[],
   action: Action,
+  earlier: Records | undefined,
 ): Promise<Records> {
   const tables = unique([action.table, ...known]);
   const samples = await readRows(reader, tables);
@@ -71,7 +72,13 @@ async function readRecords(
         .flatMap(({ row }) => Object.values(row).filter(isSysId)),
     ]);
   }
-  return new Records(rows);
+  // A write changes few rows, and a copy of every row for each would grow with the square of a history.
+  return new Records(
+    rows.map((stored) => {
+      const twin = earlier?.get(idOf(stored.row));
+      return twin?.table === stored.table && isSameRow(twin.row, stored.row) ? twin : stored;
+    }),
+  );
 }
 
 function requestOf(
@@ -94,9 +101,10 @@ export async function settingOf(
   action: Action,
   newId: string,
   stamp: { now: string; user: string },
+  earlier?: Records,
 ): Promise<StartingState> {
   return {
-    records: await readRecords(reader, tables, action),
+    records: await readRecords(reader, tables, action, earlier),
     requests: [requestOf(action, newId)],
     now: stamp.now,
     user: stamp.user,
@@ -156,9 +164,10 @@ function insertedId({
   return inserted.sort(([, a], [, b]) => echoes(b) - echoes(a))[0]?.[0];
 }
 
-export async function episodeOf(
+async function episodeOf(
   transition: Transition,
   tables: readonly string[],
+  earlier: Records | undefined,
 ): Promise<Episode> {
   const { action, changes, outcome, now } = transition;
   const setting = await settingOf(
@@ -167,6 +176,7 @@ export async function episodeOf(
     action,
     (outcome === 'committed' && insertedId(transition)) || 'refused',
     transition,
+    earlier,
   );
   const { id } = firstOf(setting.requests);
   const refused = outcome === 'aborted' ? [id] : [];
@@ -177,4 +187,15 @@ export async function episodeOf(
     refused,
     weight: 1,
   };
+}
+
+export async function episodesOf(
+  transitions: readonly Transition[],
+  tables: readonly string[],
+): Promise<Episode[]> {
+  const episodes: Episode[] = [];
+  for (const transition of transitions) {
+    episodes.push(await episodeOf(transition, tables, episodes.at(-1)?.setting.records));
+  }
+  return episodes;
 }

@@ -7,7 +7,7 @@ import { UNKNOWN } from '../../learning/induction/clauses.js';
 import type { Effect } from '../../learning/induction/effect.js';
 import { induce } from '../../learning/induction/induce.js';
 import { likeliest, Simulation } from '../../learning/induction/simulation.js';
-import { episodeOf, settingOf, tablesOf } from '../../learning/transitions.js';
+import { episodesOf, settingOf, tablesOf } from '../../learning/transitions.js';
 import { TrajectoryLearner } from './trajectories/learner.js';
 
 export const NO_RULES_READ: Notice = {
@@ -37,8 +37,7 @@ async function predictFrom(
 
 async function fit({ transitions, trajectories }: Training): Promise<Predictor> {
   const tables = tablesOf(transitions);
-  const episodes = [];
-  for (const transition of transitions) episodes.push(await episodeOf(transition, tables));
+  const episodes = await episodesOf(transitions, tables);
   return predictorWith(induce(episodes), tables, new TrajectoryLearner(trajectories));
 }
 

@@ -19,7 +19,7 @@ import {
   YES,
   type Entity,
 } from '../../learning/induction/simulated-transaction.js';
-import { episodeOf, settingOf, tablesOf } from '../../learning/transitions.js';
+import { episodesOf, settingOf, tablesOf } from '../../learning/transitions.js';
 import { echoPredictor } from '../echo.js';
 import { NO_RULES_READ } from './learned.js';
 
@@ -183,11 +183,7 @@ async function predictToolFrom(
 
 async function fit({ transitions, trajectories }: Training): Promise<Predictor> {
   const tables = tablesOf(transitions);
-  return predictorWith(
-    await Promise.all(transitions.map((transition) => episodeOf(transition, tables))),
-    tables,
-    trajectories.flat(),
-  );
+  return predictorWith(await episodesOf(transitions, tables), tables, trajectories.flat());
 }
 
 const predictorWith = (
