@@ -98,8 +98,3 @@ export const visible = (rows: readonly Row[]): ReadResult => ({
 export const classOf = (table: string, row: Row): string => row.sys_class_name || table;
 
 export const idOf = (row: Row): string => row.sys_id ?? '';
-
-export function isSameRow(a: Row, b: Row): boolean {
-  const fields = Object.keys(a);
-  return fields.length === Object.keys(b).length && fields.every((field) => a[field] === b[field]);
-}

@@ -14,6 +14,11 @@ export interface Transition extends Truth {
   user: string;
   /** The instance just before the action, limited to what the predictor may see. */
   before(): Reader;
+  /**
+   * The sys_ids of the only records in which `before` differs from that of the previous transition.
+   * Absent when that is not known.
+   */
+  writtenSince?: readonly string[];
   /** The tables that hold records, for a learner that may not read the schema. */
   tables?: readonly string[];
 }

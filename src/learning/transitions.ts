@@ -1,22 +1,17 @@
 import type { Action } from '../core/action.js';
 import { compareText, firstOf, groupBy, unique } from '../core/collections.js';
-import { isSysId } from '../core/ids.js';
 import { holdsPlaceholder, maskVolatile } from '../core/placeholders.js';
 import { BOOKKEEPING_FIELDS, type Difference } from '../core/prediction.js';
-import { isIn, where } from '../core/query/filter.js';
-import { classOf, idOf, isSameRow, type Reader } from '../core/reader.js';
+import type { Reader } from '../core/reader.js';
 import type { Transition } from '../core/transition.js';
 import type { Episode, Fact, Observation } from './induction/episode.js';
-import { Records, type StoredRow } from './induction/known-records.js';
+import type { Records } from './induction/known-records.js';
 import {
   repeatOf,
   type RequestedWrite,
   type StartingState,
 } from './induction/simulated-transaction.js';
-
-/** A larger table is read in part: these rows, and those that the action's record leads to. */
-const WHOLE_TABLE = 2000;
-const HOPS_INTO_LARGE_TABLES = 2;
+import { readRecords, StateReader } from './read-records.js';
 
 export const tablesOf = (transitions: readonly Transition[]): string[] =>
   unique(
@@ -26,60 +21,6 @@ export const tablesOf = (transitions: readonly Transition[]): string[] =>
       ...tables,
     ]),
   );
-
-async function readRows(
-  reader: Reader,
-  tables: readonly string[],
-  filterOf?: (table: string) => ReturnType<typeof where>,
-): Promise<StoredRow[][]> {
-  const results = await reader.read(
-    tables.map((table) => ({ table, filter: filterOf?.(table), limit: WHOLE_TABLE })),
-  );
-  return results.map(({ rows }, index) =>
-    rows.map((row) => ({ table: classOf(tables[index]!, row), row })),
-  );
-}
-
-async function readRecords(
-  reader: Reader,
-  known: readonly string[],
-  action: Action,
-  earlier: Records | undefined,
-): Promise<Records> {
-  const tables = unique([action.table, ...known]);
-  const samples = await readRows(reader, tables);
-  const large = tables.filter((_, index) => samples[index]!.length === WHOLE_TABLE);
-  const rows = samples.flat();
-  const linksOf = (table: string) =>
-    unique(
-      samples[tables.indexOf(table)]!.flatMap(({ row }) =>
-        Object.keys(row).filter((field) => isSysId(row[field]!)),
-      ),
-    );
-  let ids = [action.sys_id ?? '', ...Object.values(action.values ?? {})].filter(isSysId);
-  for (let hop = 0; hop < HOPS_INTO_LARGE_TABLES && large.length > 0; hop++) {
-    rows.push(
-      ...(
-        await readRows(reader, large, (table) =>
-          where(linksOf(table).map((field) => isIn(field, ids))),
-        )
-      ).flat(),
-    );
-    ids = unique([
-      ...ids,
-      ...rows
-        .filter(({ row }) => ids.includes(idOf(row)))
-        .flatMap(({ row }) => Object.values(row).filter(isSysId)),
-    ]);
-  }
-  // A write changes few rows, and a copy of every row for each would grow with the square of a history.
-  return new Records(
-    rows.map((stored) => {
-      const twin = earlier?.get(idOf(stored.row));
-      return twin?.table === stored.table && isSameRow(twin.row, stored.row) ? twin : stored;
-    }),
-  );
-}
 
 function requestOf(
   { op, table, sys_id: given, values = {} }: Action,
@@ -95,21 +36,28 @@ function requestOf(
   };
 }
 
-export async function settingOf(
+type Stamp = Pick<StartingState, 'now' | 'user'>;
+
+const settingFrom = (
+  records: Records,
+  action: Action,
+  newId: string,
+  { now, user }: Stamp,
+): StartingState => ({
+  records,
+  requests: [requestOf(action, newId)],
+  now,
+  user,
+});
+
+export const settingOf = async (
   reader: Reader,
   tables: readonly string[],
   action: Action,
   newId: string,
-  stamp: { now: string; user: string },
-  earlier?: Records,
-): Promise<StartingState> {
-  return {
-    records: await readRecords(reader, tables, action, earlier),
-    requests: [requestOf(action, newId)],
-    now: stamp.now,
-    user: stamp.user,
-  };
-}
+  stamp: Stamp,
+): Promise<StartingState> =>
+  settingFrom((await readRecords(reader, tables, action)).records, action, newId, stamp);
 
 function factOf({ new: value, generated }: Difference): Fact {
   if (!generated) return { value };
@@ -164,20 +112,10 @@ function insertedId({
   return inserted.sort(([, a], [, b]) => echoes(b) - echoes(a))[0]?.[0];
 }
 
-async function episodeOf(
-  transition: Transition,
-  tables: readonly string[],
-  earlier: Records | undefined,
-): Promise<Episode> {
+function episodeOf(transition: Transition, records: Records): Episode {
   const { action, changes, outcome, now } = transition;
-  const setting = await settingOf(
-    transition.before(),
-    tables,
-    action,
-    (outcome === 'committed' && insertedId(transition)) || 'refused',
-    transition,
-    earlier,
-  );
+  const newId = (outcome === 'committed' && insertedId(transition)) || 'refused';
+  const setting = settingFrom(records, action, newId, transition);
   const { id } = firstOf(setting.requests);
   const refused = outcome === 'aborted' ? [id] : [];
   return {
@@ -193,9 +131,10 @@ export async function episodesOf(
   transitions: readonly Transition[],
   tables: readonly string[],
 ): Promise<Episode[]> {
+  const states = new StateReader(tables);
   const episodes: Episode[] = [];
   for (const transition of transitions) {
-    episodes.push(await episodeOf(transition, tables, episodes.at(-1)?.setting.records));
+    episodes.push(episodeOf(transition, await states.recordsBefore(transition)));
   }
   return episodes;
 }

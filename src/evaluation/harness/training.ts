@@ -37,6 +37,7 @@ function seenBy({ sees }: Predictor, { transitions, trajectories }: Training): T
       user: past.user,
       outcome: past.outcome,
       changes: past.changes.map(bare),
+      writtenSince: past.writtenSince?.slice(),
       before: () => withVisibility(past.before(), sees, past.action),
     })),
   };

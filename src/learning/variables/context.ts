@@ -18,10 +18,9 @@ export function contextOf(episodes: readonly Episode[], partial = false): Induct
   };
   const sampled = new Map<string, number>();
   for (const { setting, observations } of episodes) {
-    for (const [table, stored] of setting.records.tables) {
-      for (const row of (sampled.get(table) ?? 0) < ROWS_SAMPLED
-        ? stored.filter((one) => !tables.has(idOf(one)))
-        : []) {
+    for (const table of setting.records.tables) {
+      if ((sampled.get(table) ?? 0) >= ROWS_SAMPLED) continue;
+      for (const row of setting.records.rowsOf(table).filter((one) => !tables.has(idOf(one)))) {
         sampled.set(table, (sampled.get(table) ?? 0) + 1);
         add(table, idOf(row), row);
       }

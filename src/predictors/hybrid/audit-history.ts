@@ -1,6 +1,6 @@
 import { getExisting, getOrCreate, groupBy, sum, unique } from '../../core/collections.js';
 import { isIn, where, type Term } from '../../core/query/filter.js';
-import { classOf, idOf, isSameRow, type Read, type Reader, type Row } from '../../core/reader.js';
+import { classOf, idOf, type Read, type Reader, type Row } from '../../core/reader.js';
 import { readOne, runOn } from '../../core/reading.js';
 import { formatTime } from '../../core/time.js';
 import type { StoredRow } from '../../learning/induction/known-records.js';
@@ -40,6 +40,11 @@ interface Log {
 
 const LOGS: Shelf<Log> = { most: 5000 };
 const PAYLOADS: Shelf<Row> = { most: 1000 };
+
+function isSameRow(a: Row, b: Row): boolean {
+  const fields = Object.keys(a);
+  return fields.length === Object.keys(b).length && fields.every((field) => a[field] === b[field]);
+}
 
 /** The part of an instance and of its audit log that one prediction has read. */
 export class AuditHistory {

@@ -31,11 +31,12 @@ async function readWorld(folder: string): Promise<StoredWorld> {
     const file = join(folder, `${name}.json`);
     return checkFormat<T>(FILES[name], await readJson(file), file);
   };
+  let history: Promise<{ transitions: StoredTransition[] }> | undefined;
   return {
     instance: await read('instance'),
     unseen: await read('unseen'),
     cases: await read('cases'),
-    history: async () => (await read<{ transitions: StoredTransition[] }>('history')).transitions,
+    history: async () => (await (history ??= read('history'))).transitions,
   };
 }
 

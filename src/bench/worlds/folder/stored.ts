@@ -1,10 +1,11 @@
+import { LRUCache } from 'lru-cache';
 import { getOrCreate, unique } from '../../../core/collections.js';
 import type { Difference } from '../../../core/prediction.js';
 import { idOf, type Reader, type Row } from '../../../core/reader.js';
 import type { Transition } from '../../../core/transition.js';
 import { restrictedReader } from '../../../mock/access.js';
 import { openPermissions } from '../../../platform/open-permissions.js';
-import { platformTable } from '../../../platform/platform-tables.js';
+import { isConfiguration, platformTable } from '../../../platform/platform-tables.js';
 import { storedRows, type Layer, type Tables } from '../../../store/layer.js';
 import { OverlayReader } from '../../../store/overlay-reader.js';
 import { RowStore } from '../../../store/row-store.js';
@@ -128,6 +129,31 @@ const rowsWhere = (tables: Tables, holds: (row: Row) => boolean): Tables =>
       .filter(([, rows]) => rows.length > 0),
   );
 
+/** Configuration is left out, since a predictor that may not read it must not learn its ids. */
+const recordsIn = (layers: readonly Layer[]): string[] =>
+  unique(
+    layers
+      .flatMap(({ tables, deleted }) => [...storedRows(tables), ...storedRows(deleted)])
+      .flatMap(([table, row]) => (isConfiguration(table) ? [] : idOf(row))),
+  );
+
+const STRETCH = 100;
+
+/** Transitions share the state at the end of their stretch, so that each undoes only a few writes. */
+function statesBefore(last: Reader, undoing: readonly Layer[]): (index: number) => Reader {
+  const undone = (state: Reader, from: number, to?: number) =>
+    new OverlayReader(state, ...undoing.slice(from, to).toReversed());
+  const shared = new LRUCache<number, Reader>({ max: 4 });
+  return (index) => {
+    const end = (Math.floor(index / STRETCH) + 1) * STRETCH;
+    return undone(
+      getOrCreate(shared, end, () => undone(last, end)),
+      index,
+      end,
+    );
+  };
+}
+
 export function openWorld({
   instance,
   unseen,
@@ -172,15 +198,15 @@ export function openWorld({
         ...undo,
         tables: rowsWhere(undo.tables, (row) => !isHeldOut(row)),
       }));
-      return transitions.flatMap(({ undo: _undo, held_out: heldOut, ...transition }, index) =>
-        heldOut
-          ? []
-          : {
-              ...transition,
-              tables,
-              before: () => new OverlayReader(shown, ...undoing.slice(index).toReversed()),
-            },
-      );
+      const stateBefore = statesBefore(shown, undoing);
+      let previous: number | undefined;
+      return transitions.flatMap(({ undo: _undo, held_out: heldOut, ...transition }, index) => {
+        if (heldOut) return [];
+        const writtenSince =
+          previous === undefined ? undefined : recordsIn(undoing.slice(previous, index));
+        previous = index;
+        return { ...transition, tables, writtenSince, before: () => stateBefore(index) };
+      });
     },
   };
 }

@@ -63,8 +63,8 @@ export class Situation {
         }
       }
     }
-    for (const [table, rows] of records.tables) {
-      for (const row of rows) {
+    for (const table of records.tables) {
+      for (const row of records.rowsOf(table)) {
         for (const [field, value] of Object.entries(row)) {
           if (value) this.values.set(latestOf(table, field), value);
         }

@@ -62,7 +62,8 @@ export class ToolVocabulary {
     if (!form || form(given)) return given;
     if (form === isSysId) {
       return (
-        [...records.tables.values()]
+        records.tables
+          .map((name) => records.rowsOf(name))
           .flat()
           .findLast((row) => isSysId(idOf(row)) && Object.values(row).includes(given))?.sys_id ??
         given
