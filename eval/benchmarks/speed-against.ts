@@ -41,11 +41,13 @@ const wholeCommand = (rounds: number, words: () => readonly string[]) =>
     ...checkouts.map((checkout) => () => runNode([commandOf(checkout), ...words()])),
   );
 
-async function evaluation(): Promise<number[]> {
+let runs = 0;
+
+async function evaluation(predictor: string): Promise<number[]> {
   // The other may be older, and unable to read what this one generates.
-  await runNode([commandOf(folder), 'generate', '--worlds', '2', '--out', 'worlds']);
-  const words = ['eval', '--data', 'worlds', '--predictor', 'execute', '--out'];
-  let runs = 0;
+  if (runs === 0)
+    await runNode([commandOf(folder), 'generate', '--worlds', '2', '--out', 'worlds']);
+  const words = ['eval', '--data', 'worlds', '--predictor', predictor, '--out'];
   return wholeCommand(3, () => [...words, `run-${++runs}`]);
 }
 
@@ -55,7 +57,8 @@ const WORKS = new Map<string, [what: string, measure: () => Promise<number[]>]>(
   ['resolve', ['a warm resolve, processor time', () => warm(update({ state: '6' }))]],
   ['series', ['a series of 500 inserts, processor time', series]],
   ['start-up', ['the whole predict', () => wholeCommand(21, () => README_PREDICTION)]],
-  ['eval', ['the whole eval of two worlds with execute', evaluation]],
+  ['execute', ['the whole eval of two worlds with execute', () => evaluation('execute')]],
+  ['hybrid', ['the whole eval of two worlds with hybrid', () => evaluation('hybrid')]],
 ]);
 
 if (folder === '' || !existsSync(commandOf(folder)) || names.some((name) => !WORKS.has(name))) {

@@ -3,12 +3,14 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { firstOf, getExisting } from '../../src/core/collections.js';
 import { didYouMean } from '../../src/core/nearest.js';
 import { bulkFix } from './speed/bulk.js';
-import { largeEvaluation, twoCores } from './speed/evaluating.js';
+import { twoCores } from './speed/cores.js';
+import { largeEvaluation } from './speed/evaluating.js';
 import { largeWorlds } from './speed/generating.js';
 import { growth } from './speed/growth.js';
 import type { Finding } from './speed/measure.js';
 import { largeCascade, largeInstance, longLived, startUp, warm } from './speed/predicting.js';
 import { longSeries } from './speed/series.js';
+import { worldGrowth } from './speed/world-growth.js';
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>(
   Object.entries({
@@ -18,6 +20,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>(
     'long-series': longSeries,
     'bulk-fix': bulkFix,
     growth,
+    'world-growth': worldGrowth,
     'large-instance': largeInstance,
     'long-lived': longLived,
     'large-evaluation': largeEvaluation,

@@ -5,7 +5,7 @@ import type { Prediction } from '../../../src/core/prediction.js';
 import { probed, probedMemory, runNode, scratch, type Finding } from './measure.js';
 import { CLOSE_OLD, tickets } from './tickets.js';
 
-const FEW = 2500;
+const FEW = 1000;
 const MANY = 10_000;
 
 async function measure(
@@ -38,8 +38,8 @@ export async function bulkFix(): Promise<Finding[]> {
     const growth = MANY / FEW;
     findings.push({
       what: `${name} on 10,000 records with three rules, processor time`,
-      measured: `${text(many)}; on 2,500: ${text(few)}`,
-      target: `${growth} times that on 2,500`,
+      measured: `${text(many)}; on 1,000: ${text(few)}`,
+      target: `${growth} times that on 1,000`,
       met: many.ms <= growth * few.ms && many.mb <= growth * few.mb,
     });
   }

@@ -1,19 +1,8 @@
-import { strictEqual } from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import {
-  alternate,
-  COMMAND,
-  probed,
-  probedMemory,
-  runNode,
-  runProgram,
-  scratch,
-  timeMs,
-  type Finding,
-} from './measure.js';
+import { probed, probedMemory, runNode, scratch, timeMs, type Finding } from './measure.js';
 
 /**
  * Scored steps in a world of the default size, near enough to choose a number of worlds. The table
@@ -56,16 +45,6 @@ async function generateAndEvaluate(transitions: number) {
   };
 }
 
-/** Each step's prediction and scores, whatever order they were made in. */
-function outcomesIn(run: string): string {
-  return readFileSync(join(scratch, run, 'results.jsonl'), 'utf8')
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.stringify({ ...JSON.parse(line), usage: undefined }))
-    .toSorted()
-    .join('\n');
-}
-
 async function openingMs(run: string): Promise<number> {
   const browser = await chromium.launch({
     executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
@@ -106,29 +85,6 @@ export async function largeEvaluation(): Promise<Finding[]> {
       measured: `${(openMs / 1000).toFixed(1)} s`,
       target: '3 s',
       met: openMs <= 3000,
-    },
-  ];
-}
-
-/** Needs Linux's `taskset`. */
-export async function twoCores(): Promise<Finding[]> {
-  await runNode([COMMAND, 'generate', '--worlds', '4', '--out', 'four-worlds']);
-  const scores = new Set<string>();
-  let runs = 0;
-  const evaluateOn = (cores: string) => async () => {
-    const out = `cores-${++runs}`;
-    const words = ['eval', '--data', 'four-worlds', '--predictor', 'execute', '--out', out];
-    await runProgram('taskset', ['--cpu-list', cores, process.execPath, COMMAND, ...words]);
-    scores.add(outcomesIn(out));
-  };
-  const [one = 0, two = 0] = await alternate(3, evaluateOn('0'), evaluateOn('0,1'));
-  strictEqual(scores.size, 1, 'The results depend on the number of cores.');
-  return [
-    {
-      what: 'eval of four worlds on two cores, against one',
-      measured: `${(one / two).toFixed(2)} times as fast, with the same results`,
-      target: '1.7 times',
-      met: one >= 1.7 * two,
     },
   ];
 }
