@@ -45,8 +45,9 @@ let runs = 0;
 
 async function evaluation(predictor: string): Promise<number[]> {
   // The other may be older, and unable to read what this one generates.
-  if (runs === 0)
+  if (runs === 0) {
     await runNode([commandOf(folder), 'generate', '--worlds', '2', '--out', 'worlds']);
+  }
   const words = ['eval', '--data', 'worlds', '--predictor', predictor, '--out'];
   return wholeCommand(3, () => [...words, `run-${++runs}`]);
 }

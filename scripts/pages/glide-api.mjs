@@ -70,7 +70,7 @@ This page is generated from the sandbox itself by \`npm run generate\`.
 | REST, SOAP, mail, jobs | The call is listed as an effect and never made. Using its reply is a gap. An address is shown without its user, its query, or any part of its path that is not a plain word. |
 | Access controls | \`canRead\`, \`GlideRecordSecure\`, \`addUserQuery\` and their kin pass for an administrator, and are a gap for anyone else. |
 | Time zones | [The user's or the instance's](engine.md#time-zones). A schedule follows its own zone, and \`Date\` the instance's. |
-| Catalog variables | \`record.variables\` can be read. Setting one is a gap. |
+| Catalog variables | \`record.variables\` can be read. Setting one, or reading a multi-row set, is a gap. |
 | Attachments | Their \`sys_attachment\` rows are predicted. Reading their content is a gap. |
 | Messages | \`gs.getMessage\` gives English. |
 | XPath | Paths of names, \`*\`, \`@attribute\` and \`text()\`, each with one test of position or equality. Any other is a gap. |

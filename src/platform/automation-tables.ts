@@ -67,11 +67,13 @@ export const partsRead = (table: keyof typeof PARTS, owners: readonly Row[]): Re
 /** Small tables that few writes need. Each is read whole, and only then. */
 export const WHOLE_TABLES = [
   'sys_security_attribute',
+  'sys_security_data_filter',
   'sys_state_model',
   'sys_state_transition',
   'sys_m2m',
   'fn_normalize_config',
   'fn_transform_config',
+  'sc_cat_item_delivery_plan',
 ] as const;
 export type WholeTable = (typeof WHOLE_TABLES)[number];
 

@@ -34,12 +34,14 @@ const CONFIGURATION: Readonly<Record<string, string>> = {
     script:script sys_policy sys_scope`,
   sys_security_acl_role: 'sys_security_acl sys_user_role',
   sys_security_attribute: 'name type condition script:script',
+  sys_security_data_filter: 'table_name active! mode=unless security_attribute filter description',
   sys_state_model: 'name table active! order:integer=100 condition common_exit_condition',
   sys_state_transition:
     'state_model state order:integer=100 terminal_state? enter_condition exit_condition',
   sys_m2m: 'm2m_table m2m_from_field m2m_to_field',
   fn_normalize_config: 'name table field mode',
   fn_transform_config: 'name table field mode',
+  sc_cat_item_delivery_plan: 'name parent_table=sc_req_item condition active!',
   sys_module: 'path content:script sys_scope',
   sys_filter_option_dynamic: 'label script:script active!',
   sys_data_policy2:

@@ -14,6 +14,7 @@ import { RecordState, type Refusal } from '../transaction/record-state.js';
 import { findRows } from '../transaction/search.js';
 import type { Transaction } from '../transaction/transaction.js';
 import { sameValue } from '../transaction/values.js';
+import { DATA_FILTERS, passesDataFilters } from './data-filters.js';
 import { ACL_OPERATION } from './permissions.js';
 import { allOf, ALLOWED, verdictOf, type Verdict } from './verdict.js';
 
@@ -30,7 +31,11 @@ export function* readForChecks(tx: Transaction, action: Action): Reading<unknown
     );
     return yield* acls.named([...tableAclNames(table.lineage), ...fields]);
   }
-  return yield* together([aclsOfAction(), tx.user.readAhead()]);
+  return yield* together([
+    aclsOfAction(),
+    tx.user.readAhead(),
+    ...(action.op === 'insert' ? [] : [tx.configuration.whole(DATA_FILTERS)]),
+  ]);
 }
 
 function webServiceAccess({ name, allowsWebServices }: Table): Verdict {
@@ -118,6 +123,10 @@ export function admit(tx: Transaction, record: RecordState, action: Action): Adm
       () => (op === 'insert' ? ALLOWED : queryRules(tx, table, record.id)),
       () => (op === 'insert' ? ALLOWED : mayRead(tx, record)),
       () => tx.permissions.ofRecord(record, ACL_OPERATION[op]),
+      () =>
+        op === 'insert'
+          ? ALLOWED
+          : passesDataFilters(tx, tx.table(table), new RecordState(record.table, record.base)),
     ]),
   );
   const fields = refusal ? [] : sentFields(record.table, action);

@@ -1,5 +1,4 @@
 // Finds the ACLs that decide on a table or a field, and tests them.
-import type { Notice } from '../../core/prediction.js';
 import { isTrue } from '../../core/query/compare.js';
 import {
   fieldAclNames,
@@ -9,12 +8,11 @@ import {
 } from '../../platform/acl-names.js';
 import type { Field } from '../../platform/table.js';
 import type { Acl, NamedAcls } from '../configuration/access-controls.js';
-import { reasonFromGap } from '../transaction/certainty/reasons.js';
 import { property } from '../transaction/properties.js';
 import type { RecordState } from '../transaction/record-state.js';
 import type { Transaction } from '../transaction/transaction.js';
 import { testAcl, testAppliesTo } from './acl.js';
-import { allOf, ALLOWED, anyOf, type Verdict } from './verdict.js';
+import { allOf, ALLOWED, anyOf, unknown, type Verdict } from './verdict.js';
 
 interface Match {
   /** The allowing ACLs of the most specific name that has any. One must pass. */
@@ -22,11 +20,6 @@ interface Match {
   /** The Deny-Unless ACLs of every name. All must pass. */
   denying: readonly Acl[];
   uncertain: Verdict['uncertain'];
-}
-
-function unknown(tx: Transaction, gap: Notice): Verdict {
-  tx.report.gaps.add(gap);
-  return { uncertain: reasonFromGap(gap) };
 }
 
 function match(

@@ -7,6 +7,7 @@ import { reasonFromAssumption } from '../transaction/certainty/reasons.js';
 import { asRealClass } from '../transaction/fields.js';
 import { RecordState, type Refusal } from '../transaction/record-state.js';
 import type { Transaction } from '../transaction/transaction.js';
+import { passesDataFilters } from './data-filters.js';
 import { fieldVerdict, tableVerdict } from './matching.js';
 import { readOnlyField, readOnlyUser } from './read-only.js';
 import { allOf, type Verdict } from './verdict.js';
@@ -107,7 +108,12 @@ export class Permissions {
         real,
         real === table ? row : this.tx.row(real, row.sys_id ?? ''),
       );
-      return !this.denialIn(this.ofRecord(record, 'read'));
+      return !this.denialIn(
+        allOf([
+          () => passesDataFilters(this.tx, table, record),
+          () => this.ofRecord(record, 'read'),
+        ]),
+      );
     });
   }
 

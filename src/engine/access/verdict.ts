@@ -1,3 +1,4 @@
+import type { Notice } from '../../core/prediction.js';
 import type { Reason } from '../transaction/certainty/reasons.js';
 import { reasonFromGap } from '../transaction/certainty/reasons.js';
 import type { Actor } from '../transaction/frame.js';
@@ -12,6 +13,11 @@ export interface Verdict {
 }
 
 export const ALLOWED: Verdict = {};
+
+export function unknown(tx: Transaction, gap: Notice): Verdict {
+  tx.report.gaps.add(gap);
+  return { uncertain: reasonFromGap(gap) };
+}
 
 /** Every check must pass. A certain denial settles it, and the rest are not made. */
 export function allOf(checks: readonly (() => Verdict)[]): Verdict {

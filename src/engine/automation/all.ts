@@ -5,7 +5,9 @@ import { FLOWS } from './flows/automation.js';
 import { DATA_LOOKUPS } from './lookups/look-up.js';
 import { NOT_RUN } from './not-run/report.js';
 import { NOTIFICATIONS } from './notifications/list.js';
-import { OTHER_ENGINES } from './other-engines/report.js';
+import { ESCALATION } from './other-engines/escalation.js';
+import { EXECUTION_PLANS } from './other-engines/execution-plans.js';
+import { FIELD_NORMALIZATION } from './other-engines/normalization.js';
 import { DATA_POLICIES } from './policies/enforce.js';
 import { ROLE_INHERITANCE } from './roles/inherit.js';
 import { BUSINESS_RULES } from './rules/run.js';
@@ -18,7 +20,9 @@ export const AUTOMATION: readonly Automation[] = [
   CASCADE_RULES,
   BUSINESS_RULES,
   STATE_MODELS,
-  OTHER_ENGINES,
+  FIELD_NORMALIZATION,
+  ESCALATION,
+  EXECUTION_PLANS,
   ROLE_INHERITANCE,
   DATA_LOOKUPS,
   ASSIGNMENT_RULES,

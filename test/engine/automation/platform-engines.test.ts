@@ -145,6 +145,35 @@ test('an execution plan is named', async () => {
 });
 
 test.each([
+  ['its condition holds', {}, {}, ['automation']],
+  ['its condition fails', { condition: 'u_state=new' }, {}, []],
+  ['it is inactive', { active: 'false' }, {}, []],
+  ['it is for requested items', { parent_table: 'sc_req_item' }, {}, []],
+  ['the task has a plan already', {}, { delivery_plan: 'earlier' }, []],
+])('an execution plan that no item names, when %s', async (_, plan, stored, gaps) => {
+  const result = await run({
+    schema: { task: columns('delivery_plan'), u_ticket: { ...SCHEMA.u_ticket, extends: 'task' } },
+    rows: {
+      u_ticket: [{ sys_id: '@t1', u_state: 'new', ...stored }],
+      sc_cat_item_delivery_plan: [{ parent_table: 'u_ticket', condition: 'u_state=done', ...plan }],
+    },
+  });
+  expect(kinds(result.gaps)).toEqual(gaps);
+});
+
+test.each([
+  ['true', ['automation'], ['u_a']],
+  ['false', [], []],
+])('with run_old_sla_engine %s, a rule copies sla_due', async (value, gaps, uncertain) => {
+  const result = await run({
+    schema: { task: columns('sla_due'), u_ticket: { ...SCHEMA.u_ticket, extends: 'task' } },
+    rows: { sys_properties: [{ name: 'com.snc.sla.run_old_sla_engine', value }] },
+    rules: [rule("current.u_a = 'due ' + current.sla_due;", { order: '2000' })],
+  });
+  expect([kinds(result.gaps), result.uncertain]).toEqual([gaps, uncertain]);
+});
+
+test.each([
   ['', ['@t1', '@file']],
   ['no_attachments=true', ['@t1']],
 ])('attachments of a table with the attributes %j', async (attributes, deleted) => {

@@ -99,3 +99,19 @@ test('typed variables are looked up, and a misspelt name is refused', async () =
     'Did you mean "model"?',
   );
 });
+
+test.each([
+  ['disks', ['unsupported_api'], undefined],
+  ['colour', [], 'none'],
+])('a rule asks for %s, beside a multi-row set of disks', async (name, gaps, expected) => {
+  const result = await run({
+    schema: CATALOG.schema,
+    rows: {
+      ...CATALOG.rows,
+      item_option_new_set: [{ internal_name: 'disks', type: 'one_to_many' }],
+    },
+    rules: [onItem(`current.u_out = current.variables.${name} ? 'some' : 'none';`)],
+    action: { op: 'update', table: 'sc_req_item', sys_id: '@r1', values: { u_more: 'x' } },
+  });
+  expect([kinds(result.gaps), result.values.u_out]).toEqual([gaps, expected]);
+});

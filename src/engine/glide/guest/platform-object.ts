@@ -19,6 +19,8 @@ const PROBES = new Set([
   'default',
 ]);
 
+export const isProbe = (name: string): boolean => PROBES.has(name);
+
 /** A value as a field would store it; null for null and undefined. */
 export function stored(value: unknown): string | null {
   if (value === null || value === undefined) return null;
@@ -38,7 +40,7 @@ export const flag = (value: unknown, fallback = true): boolean =>
  * we lack.
  */
 export function missingMember(owner: string, name: string | symbol): undefined {
-  if (typeof name === 'string' && !PROBES.has(name)) call('member', owner, name);
+  if (typeof name === 'string' && !isProbe(name)) call('member', owner, name);
   return undefined;
 }
 

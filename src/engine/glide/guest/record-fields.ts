@@ -6,7 +6,7 @@ import type { ElementKind } from '../host/fields.js';
 import { act, call, callerScope } from './bridge.js';
 import { assignmentOf } from './dates/assignment.js';
 import { elementAt, type GlideElement, type RecordMaker } from './element.js';
-import { define, missingMember, platformObject, stored, text } from './platform-object.js';
+import { define, isProbe, missingMember, platformObject, stored, text } from './platform-object.js';
 import type { GlideRecord } from './record.js';
 
 /** Kept under a symbol, since any name could also be a field. */
@@ -71,6 +71,12 @@ function variablesOf(record: GlideRecord): object {
   );
   define(members, { getElements: () => Object.values(members) });
   return new Proxy(members, {
+    get(_, name) {
+      if (typeof name === 'string' && !(name in members) && !isProbe(name)) {
+        act('missingVariable', name);
+      }
+      return Reflect.get(members, name);
+    },
     set: (_, name, value) => act('set', holder.handle, String(name), stored(value), 'assign'),
   });
 }

@@ -29,7 +29,7 @@ import { RecordState } from '../../transaction/record-state.js';
 import type { Transaction } from '../../transaction/transaction.js';
 import { asStored, sameValue } from '../../transaction/values.js';
 import { numberDisplay } from './money.js';
-import { variablesOf } from './variables.js';
+import { missingVariable, variablesOf } from './variables.js';
 
 /** How a field object behaves in expressions. */
 export type ElementKind =
@@ -117,6 +117,7 @@ function displayed(tx: Transaction, { record, field }: Place): string {
 
 export const FIELD_CALLS = {
   variables: variablesOf,
+  missingVariable,
 
   /** Null when there is no such field. */
   kind(tx: Transaction, handle: number, path: string): ElementKind | null {
