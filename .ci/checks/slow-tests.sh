@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Kills runs and recordings at many points, and resumes them. That is too slow for `npm test`.
+# The `*.slow.ts` tests start the command many times, which is too slow for `npm test`.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
