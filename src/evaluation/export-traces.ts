@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import { checkReplaceable, PRIVATE, streamWhole } from '../io/output.js';
 import type { TranscriptTurn } from '../predictors/model/conversation.js';
 import { TASK } from '../predictors/model/task.js';
-import { traceOf, type Trace } from '../predictors/model/traces.js';
+import { traceFromTranscript, type Trace } from '../predictors/model/traces.js';
 import { readRun } from './run-folder/folder.js';
 import { readResults } from './run-folder/journal.js';
 import type { Result } from './run-folder/result.js';
@@ -25,7 +25,7 @@ function traceIn({ error, detail = {} }: Result): Trace | undefined {
     agent?: { tools?: string[] };
   };
   return error === undefined && transcript && agent?.tools
-    ? traceOf(transcript, agent.tools)
+    ? traceFromTranscript(transcript, agent.tools)
     : undefined;
 }
 

@@ -77,5 +77,8 @@ export const WHOLE_TABLES = [
 ] as const;
 export type WholeTable = (typeof WHOLE_TABLES)[number];
 
+/** The tables of scripts that no write starts, each with its kind. */
+export const STANDALONE_SCRIPTS = { sys_script_fix: 'fix_script', sysauto_script: 'job' };
+
 /** Engines run between the rules below this order and the rest. */
 export const ENGINE_ORDER = 1000;

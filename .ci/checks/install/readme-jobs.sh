@@ -17,7 +17,7 @@ bash -e commands.sh
 cascade eval --predictor echo,execute
 exits 3 cascade review "$package/eval/examples/update-set.json" --instance demo
 cascade map --instance demo --out map.html
-cascade generate --seed 7 --worlds 2 --cases 5 --training 20 --catalog my-patterns --out bench
+cascade generate --seed 7 --worlds 2 --cases 10 --training 20 --catalog my-patterns --out bench
 cascade eval --data bench --predictor echo,learned,execute,hybrid --steps 5
 
 exec 3< <(exec cascade serve --instance demo --port 0)

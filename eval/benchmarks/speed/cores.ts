@@ -22,30 +22,49 @@ function filesIn(folder: string): string {
   return stableId(...files.map((name) => readFileSync(join(scratch, folder, name), 'utf8')));
 }
 
-/** Its runs write to the folders `NAME-1`, `NAME-2` and so on. */
+interface Size {
+  worlds: number;
+  rounds: number;
+}
+
+/** Each thread compiles the program for itself, which weighs more in a short run. */
+const SIZES: readonly Size[] = [
+  { worlds: 4, rounds: 3 },
+  { worlds: 16, rounds: 1 },
+];
+
+/** Its runs write to the folders `NAME-WORLDS-1`, `NAME-WORLDS-2` and so on. */
 async function onCores(
   name: string,
   words: readonly string[],
   resultIn: (folder: string) => string,
+  { worlds, rounds }: Size,
 ): Promise<Finding> {
   const folders: string[] = [];
   const runOn = (cores: string) => () => {
-    const out = `${name}-${folders.length + 1}`;
+    const out = `${name}-${worlds}-${folders.length + 1}`;
     folders.push(out);
     const command = [process.execPath, COMMAND, name, ...words, '--out', out];
     return runProgram('taskset', ['--cpu-list', cores, ...command]);
   };
-  const [one = 0, two = 0] = await alternate(3, runOn('0'), runOn('0,1'));
+  const [one = 0, two = 0] = await alternate(rounds, runOn('0'), runOn('0,1'));
   strictEqual(new Set(folders.map(resultIn)).size, 1, 'The results depend on the number of cores.');
   return {
-    what: `${name} of four worlds on two cores, against one`,
+    what: `${name} of ${worlds} worlds on two cores, against one`,
     measured: `${(one / two).toFixed(2)} times as fast, with the same results`,
     target: '1.7 times',
     met: one >= 1.7 * two,
   };
 }
 
-export const twoCores = async (): Promise<Finding[]> => [
-  await onCores('generate', ['--worlds', '4'], filesIn),
-  await onCores('eval', ['--data', 'generate-1', '--predictor', 'execute'], outcomesIn),
-];
+export async function twoCores(): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const size of SIZES) {
+    const evaluating = ['--data', `generate-${size.worlds}-1`, '--predictor', 'execute'];
+    findings.push(
+      await onCores('generate', ['--worlds', String(size.worlds)], filesIn, size),
+      await onCores('eval', evaluating, outcomesIn, size),
+    );
+  }
+  return findings;
+}

@@ -1,7 +1,7 @@
 // V8 compiles the parser and the sandbox a function at a time, on first use. A worker that starts
 // ahead of its first job has that done while the caller is still loading.
 import { compile } from '../../scripts/compile.js';
-import type { Sandbox } from '../sandbox/sandbox.js';
+import type { Completion, Sandbox } from '../sandbox/sandbox.js';
 import { RULE_FILE } from '../sandbox/stack.js';
 
 const SCRIPT = `
@@ -24,11 +24,15 @@ const REPLIES: Readonly<Record<string, unknown>> = {
   dateFormats: { date: 'yyyy-MM-dd', time: 'HH:mm:ss' },
 };
 
-export function rehearse(sandbox: Sandbox): void {
+export function rehearse(sandbox: Sandbox): Completion {
   sandbox.reset({
     call: (request) => JSON.stringify(REPLIES[JSON.parse(request)[0]] ?? 0),
     shouldInterrupt: () => false,
   });
-  sandbox.evaluate(`__enter([1,"task"],null,null,"global");${compile(SCRIPT).code}`, RULE_FILE);
+  const completion = sandbox.evaluate(
+    `__enter([1,"task"],null,null,"global");${compile(SCRIPT).code}`,
+    RULE_FILE,
+  );
   sandbox.reset();
+  return completion;
 }

@@ -21,7 +21,7 @@ function callsOf({ calls, text }: TranscriptTurn, place: number): WireCall[] {
 }
 
 /** The last attempt, if the monitor restarted the agent. Results follow their calls in order. */
-export function traceOf(
+export function traceFromTranscript(
   transcript: readonly TranscriptTurn[],
   toolNames: readonly string[],
 ): Trace {

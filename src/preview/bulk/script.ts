@@ -7,6 +7,7 @@ import { is, where } from '../../core/query/filter.js';
 import { idOf } from '../../core/reader.js';
 import { readAll, readOne, readRow, type Reading } from '../../core/reading.js';
 import type { ScriptJob } from '../../engine/execution.js';
+import { STANDALONE_SCRIPTS } from '../../platform/automation-tables.js';
 import { compile } from '../../scripts/compile.js';
 
 /** A script's text, or the name or sys_id of a fix script or scheduled job in the sources. */
@@ -20,7 +21,7 @@ export interface FoundScript {
   runAs?: string;
 }
 
-const SCRIPT_TABLES = ['sys_script_fix', 'sysauto_script'];
+const SCRIPT_TABLES = Object.keys(STANDALONE_SCRIPTS);
 const MOST_SUGGESTIONS = 2000;
 
 function* unknownScript(name: string): Reading<InputError> {

@@ -6,7 +6,7 @@ import { groupBy, uniqueBy } from '../../core/collections.js';
 import { isTrue } from '../../core/query/compare.js';
 import { idOf, type Row } from '../../core/reader.js';
 import type { Reading } from '../../core/reading.js';
-import { TARGET_COLUMNS } from '../../platform/automation-tables.js';
+import { STANDALONE_SCRIPTS, TARGET_COLUMNS } from '../../platform/automation-tables.js';
 import { storedRows, type Layer } from '../../store/layer.js';
 
 export interface SetContents {
@@ -21,8 +21,6 @@ export interface SetContents {
   rowsOf(table: string): Row[];
   deletedFrom(table: string): Row[];
 }
-
-const SCRIPT_KINDS = { sys_script_fix: 'fix_script', sysauto_script: 'job' };
 
 const standalone = (row: Row, kind: string): Definition =>
   definitionFrom(row, { kind, when: 'called', operations: [], script: row.script ?? '' });
@@ -65,7 +63,7 @@ export function* contentsOf(map: AutomationMap, layers: readonly Layer[]): Readi
     if (isNamed || reached.some((name) => includeNames.includes(name))) affected.push(definition);
   }
 
-  const scripted = Object.entries(SCRIPT_KINDS).flatMap(([table, kind]) =>
+  const scripted = Object.entries(STANDALONE_SCRIPTS).flatMap(([table, kind]) =>
     rowsOf(table).map((row) => ({ row, kind })),
   );
   const automationRows = [...Object.keys(TARGET_COLUMNS), 'sysevent_script_action']

@@ -65,7 +65,7 @@ export const rehearse = (
   });
 
 /** Tells, of an execution, whether the placement took part in it and had one of its effects. */
-export function actedIn(app: App, index: number): (execution: Execution) => boolean {
+export function tookPartIn(app: App, index: number): (execution: Execution) => boolean {
   const placement = app.blueprint.placements[index]!;
   const { sys_properties: _settings, ...acting } = behaviourRows(app, index);
   const ids = new Set(Object.values(acting).flat().map(idOf));
@@ -101,7 +101,7 @@ export async function tryNewest(
   { wanted, tries }: { wanted: number; tries: number },
 ): Promise<Trial> {
   const state = storeOf(configurationOf(app), seedRecords(app, seed, TRIAL_CLUSTERS));
-  const acted = actedIn(app, app.blueprint.placements.length - 1);
+  const acted = tookPartIn(app, app.blueprint.placements.length - 1);
   const random = new Random(seed, 'trial');
   const hits: Execution[] = [];
   for (let index = 0; hits.length < wanted && hits.length + tries - index >= wanted; index++) {

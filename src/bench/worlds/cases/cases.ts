@@ -3,7 +3,7 @@ import { formatTime, MINUTE } from '../../../core/time.js';
 import { USERS } from '../../catalog/stock.js';
 import type { ChainLink } from '../apps/composer.js';
 import { TEST_CLUSTERS } from '../apps/seed-records.js';
-import { actedIn } from '../apps/trial.js';
+import { tookPartIn } from '../apps/trial.js';
 import { CASES_START } from '../calendar.js';
 import type { TrueStep } from '../folder/stored.js';
 import type { WorldSize } from '../settings.js';
@@ -93,7 +93,7 @@ async function drawFirstSteps(
   };
 
   for (const { root, index } of required) {
-    const acted = actedIn(app, index);
+    const acted = tookPartIn(app, index);
     for (let draws = 0; draws < REQUIRED_DRAWS; draws++) {
       const drawn = await draw(root);
       if (!drawn || !acted(drawn.played.execution)) continue;
