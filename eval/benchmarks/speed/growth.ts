@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stableId } from '../../../src/core/ids.js';
 import type { Row } from '../../../src/core/reader.js';
-import { probed, probedMemory, runNode, scratch, type Finding } from './measure.js';
+import { inTurns, probed, probedMemory, runNode, scratch, type Finding } from './measure.js';
 
 const RULES_A_TABLE = 10;
 const ROWS_A_TABLE = 20;
@@ -81,7 +81,7 @@ const JOBS: Readonly<Record<string, { usual: number; words(sources: Sources): st
       `--out=snapshot-${sources.tables.length}.json`,
     ],
   },
-  review: { usual: 3, words: ({ data, app }) => [app, '--instance', data] },
+  review: { usual: 10, words: ({ data, app }) => [app, '--instance', data] },
 };
 
 async function measure(command: string, sources: Sources, words: readonly string[]) {
@@ -97,11 +97,12 @@ export async function growth(): Promise<Finding[]> {
       const sources = writeSources(count);
       return measure(command, sources, words(sources));
     };
-    const least = await at(1);
-    const small = await at(usual);
+    // The difference between two short runs is small, so chance must be kept out of it.
+    const msAt = (count: number) => async () => (await at(count)).processorMs;
+    const [leastMs = 0, smallMs = 0] = await inTurns(3, [msAt(1), msAt(usual)]);
     const large = await at(10 * usual);
     // Starting the command takes as long at any size, and would hide the growth.
-    const ratio = (large.processorMs - least.processorMs) / (small.processorMs - least.processorMs);
+    const ratio = (large.processorMs - leastMs) / (smallMs - leastMs);
     const work = (10 * usual - 1) / (usual - 1);
     findings.push({
       what: `${command} with ${10 * usual * RULES_A_TABLE} rules, against a tenth`,
