@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { ok } from 'node:assert';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
@@ -9,6 +10,8 @@ import { probed, probedMemory, runNode, scratch, timeMs, type Finding } from './
  * gives the real counts.
  */
 const STEPS_PER_WORLD = 186;
+
+const BROWSER = process.env.CHROMIUM ?? '/usr/bin/chromium';
 
 async function generateAndEvaluate(transitions: number) {
   const [data = '', run = ''] = ['data', 'run'].map((name) =>
@@ -47,7 +50,7 @@ async function generateAndEvaluate(transitions: number) {
 
 async function openingMs(run: string): Promise<number> {
   const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+    executablePath: BROWSER,
     args: ['--disable-background-networking'],
   });
   try {
@@ -62,6 +65,8 @@ async function openingMs(run: string): Promise<number> {
 }
 
 export async function largeEvaluation(): Promise<Finding[]> {
+  // It is needed only after some minutes of work.
+  ok(existsSync(BROWSER), `There is no browser at ${BROWSER}. Install Chromium, or set CHROMIUM.`);
   const small = await generateAndEvaluate(2500);
   const large = await generateAndEvaluate(25_000);
   const time = large.ms / small.ms;
