@@ -12,6 +12,8 @@ for source in "$tarball" "git+file://$root"; do
   echo '{ "type": "module", "private": true }' > package.json
   npm install --engine-strict --no-audit --no-fund "$source"
 
+  npx --no cascade predict update incident INC0010001 state=6 --instance demo --strict
+  npx --no cascade catalog check extend-price
   PATH=$PWD/node_modules/.bin:$PATH bash "$root/.ci/checks/install/readme-jobs.sh"
 
   cp "$root/.ci/checks/install/consumer.ts" .
