@@ -4,6 +4,7 @@ import { holdsPlaceholder, maskVolatile } from '../core/placeholders.js';
 import { BOOKKEEPING_FIELDS, type Difference } from '../core/prediction.js';
 import type { Reader } from '../core/reader.js';
 import type { Transition } from '../core/transition.js';
+import type { Stamp } from '../store/apply-changes.js';
 import type { Episode, Fact, Observation } from './induction/episode.js';
 import type { Records } from './induction/known-records.js';
 import {
@@ -35,8 +36,6 @@ function requestOf(
     ),
   };
 }
-
-type Stamp = Pick<StartingState, 'now' | 'user'>;
 
 const settingFrom = (
   records: Records,

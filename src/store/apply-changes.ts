@@ -14,10 +14,9 @@ export interface Stamp {
 
 /** The bookkeeping columns of a row after a write; `before` is undefined for an insert. */
 export function stamps(before: Row | undefined, { now, user }: Stamp): Row {
-  const row: Record<string, string> = { sys_updated_on: now, sys_updated_by: user };
-  if (!before) Object.assign(row, { sys_created_on: now, sys_created_by: user });
-  row.sys_mod_count = before ? String((Number(before.sys_mod_count) || 0) + 1) : '0';
-  return row;
+  const updated = { sys_updated_on: now, sys_updated_by: user };
+  if (!before) return { ...updated, sys_created_on: now, sys_created_by: user, sys_mod_count: '0' };
+  return { ...updated, sys_mod_count: String((Number(before.sys_mod_count) || 0) + 1) };
 }
 
 /**

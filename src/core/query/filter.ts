@@ -113,7 +113,7 @@ export const where = (...parts: readonly (Term | readonly Term[])[]): Filter => 
 export const both = (first: Filter = EVERYTHING, second: Filter = EVERYTHING): Filter =>
   first.flatMap((left) => second.map((right) => [...left, ...right]));
 
-// Every read passes these two several times, and `flat` and `flatMap` take ten times as long as loops.
+// Every read passes these two several times, and loops are quicker than `flat` and `flatMap`.
 export function termsOf(filter: Filter = EVERYTHING): Term[] {
   const terms: Term[] = [];
   for (const branch of filter) {

@@ -118,8 +118,8 @@ export class User {
 
   private *readGrants(): Reading<ReadResult> {
     yield* this.readAccount();
-    const filter = where(is('user', this.id));
     if (this.grants) return this.grants;
+    const filter = where(is('user', this.id));
     // Files need the user's groups next, which so share this round trip.
     const needsGroups = !this.tx.configuration.remote && this.name !== 'admin';
     const [grants] = yield* together([

@@ -69,8 +69,8 @@ export class Secrets {
   }
 
   readonly hide: Hide = (text) => {
-    if (!this.layers.some(Secrets.hasSpellings)) return text;
-    const layers = this.layers.filter(Secrets.hasSpellings);
+    const layers = this.layers.filter(({ spellings }) => spellings.size > 0);
+    if (layers.length === 0) return text;
     function lengthAt(index: number): number {
       let longest = 0;
       for (const { spellings } of layers) {
@@ -110,10 +110,6 @@ export class Secrets {
       value && this.hasField(action.sys_id ?? '', name) ? MASK : this.hide(value),
     ]);
     return { ...action, values: Object.fromEntries(values) };
-  }
-
-  private static hasSpellings(this: void, { spellings }: Secrets): boolean {
-    return spellings.size > 0;
   }
 
   private hasField(id: string, field: string): boolean {

@@ -63,8 +63,7 @@ export class ToolVocabulary {
     if (form === isSysId) {
       return (
         records.tables
-          .map((name) => records.rowsOf(name))
-          .flat()
+          .flatMap((name) => records.rowsOf(name))
           .findLast((row) => isSysId(idOf(row)) && Object.values(row).includes(given))?.sys_id ??
         given
       );
